@@ -1,0 +1,1 @@
+"""Train, score and run models that write Arabic news headlines."""

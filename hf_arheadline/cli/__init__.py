@@ -1,0 +1,1 @@
+"""The `arheadline` command: one module a subcommand."""

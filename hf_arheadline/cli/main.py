@@ -1,0 +1,50 @@
+"""Dispatch to a subcommand, and turn the faults that a user can mend into one line."""
+
+import argparse
+import importlib
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+
+from ..errors import InputError
+
+# Each is a module beside this one with `main(argv)`, imported only when it is called.
+COMMANDS = {
+    "prepare": "clean, de-duplicate and split a corpus",
+    "train": "train a model from a recipe",
+    "generate": "write headlines for articles",
+    "evaluate": "score models and predictions against real headlines",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    parser = argparse.ArgumentParser(
+        prog="arheadline",
+        description="Train, score and run models that write Arabic news headlines.",
+        epilog="commands:\n" + "\n".join(f"  {name:10}{text}" for name, text in COMMANDS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("command", choices=COMMANDS, metavar="COMMAND", help="see COMMAND --help")
+    argv = list(sys.argv[1:] if argv is None else argv)
+    command = parser.parse_args(argv[:1]).command
+
+    logger = logging.getLogger("hf_arheadline")
+    logger.handlers = [logging.StreamHandler()]
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+    try:
+        importlib.import_module(f".{command}", __package__).main(argv[1:])
+    except BrokenPipeError:  # the reader has left, as `head` does
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (InputError, OSError) as error:
+        print(f"arheadline {command}: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

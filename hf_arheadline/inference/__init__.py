@@ -1,0 +1,1 @@
+"""Loading a model and writing headlines for a stream of articles."""

@@ -1,0 +1,1 @@
+"""Arabic normalisation and the training of tokenizers."""

@@ -1,0 +1,1 @@
+"""Recipes, model builders and the trainer."""
