@@ -1,0 +1,1 @@
+"""Reading, cleaning, de-duplicating and splitting articles."""

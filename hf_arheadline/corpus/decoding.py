@@ -1,0 +1,53 @@
+"""Bytes to lines of text, strictly: a byte that does not fit is an error, never a wrong letter."""
+
+import io
+import logging
+import re
+from collections.abc import Generator
+
+from ..errors import InputError
+from .files import OpenFile
+
+logger = logging.getLogger(__name__)
+
+_ARABIC_IN_UTF8 = re.compile(rb"(?:[\xd8\xd9][\x80-\xbf]){3}")
+_CANDIDATES = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1256", "iso8859_6"]
+
+
+def detect_encoding(file: OpenFile) -> str:
+    file.stream.seek(0)
+    sample = file.stream.read(1 << 18)
+    # Any bytes are valid Windows-1256, so damaged UTF-8 must not be left to the detector.
+    if _ARABIC_IN_UTF8.search(sample) or (sample.isascii() and b"\0" not in sample):
+        return "utf_8"
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(sample, cp_isolation=_CANDIDATES).best()
+    if match is None:
+        raise InputError(f"{file.name}: cannot tell its encoding; name it with --encoding")
+    if not match.encoding.startswith("utf"):
+        logger.warning("%s: reading it as %s; --encoding names another", file.name, match.encoding)
+    return match.encoding
+
+
+def read_lines(file: OpenFile, encoding: str, longest: int) -> Generator[str, None, None]:
+    """Yield the file's lines from its start, each ending in LF. A line over `longest` comes in pieces."""
+    file.stream.seek(0)
+    try:
+        text = io.TextIOWrapper(file.stream, encoding=encoding)  # type: ignore[type-var]
+    except LookupError as error:
+        raise InputError(f"unknown encoding {encoding!r}; try utf-8, utf-16 or windows-1256") from error
+    number = 1
+    try:
+        while line := text.readline(longest):
+            number += line.endswith("\n")
+            yield line.removeprefix("\ufeff")
+    except UnicodeError as error:
+        if isinstance(error, UnicodeDecodeError):
+            number += error.object[: error.start].count(b"\n")
+        raise InputError(
+            f"{file.name}, line {number}: not valid {encoding}; mend it, or name another --encoding"
+        ) from error
+    finally:
+        if not file.stream.closed:
+            text.detach()  # the file may be read again

@@ -1,0 +1,110 @@
+"""Turn paths, folders, archives and standard input into open files."""
+
+import gzip
+import logging
+import re
+import shutil
+import sys
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import IO
+
+from ..errors import InputError
+from .limits import MAX_EXPANSION, max_unpacked_bytes
+
+logger = logging.getLogger(__name__)
+
+MANIFEST = "arheadline.json"  # marks a prepared folder
+STANDARD_INPUT = "standard input"
+SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".txt", ".gz", ".zip")
+# zipfile raises RuntimeError for a password or an unknown method.
+_ARCHIVE_FAULTS = (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
+
+
+@dataclass
+class OpenFile:
+    name: str  # for messages
+    suffix: str  # in lower case
+    stream: IO[bytes]  # seekable
+
+
+def open_files(source: str) -> Iterator[OpenFile]:
+    """Yield each file of `source` in order. A file is closed when the next is asked for."""
+    if source == "-":
+        with tempfile.TemporaryFile() as copy:
+            shutil.copyfileobj(sys.stdin.buffer, copy)
+            copy.seek(0)
+            yield OpenFile(STANDARD_INPUT, ".txt", copy)
+        return
+    for path in list_files(Path(source)):
+        with path.open("rb") as stream:
+            file = OpenFile(str(path), path.suffix.lower(), stream)
+            if file.suffix in (".gz", ".zip"):
+                yield from _unpack(file, max_unpacked_bytes(path.stat().st_size))
+            else:
+                yield file
+
+
+def list_files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    if (path / MANIFEST).exists():
+        raise InputError(f"{path} is a prepared folder; name one of its splits, such as {path}/train.parquet")
+    names = [str(file.relative_to(path)) for file in path.rglob("*") if file.is_file()]
+    # A corpus that was prepared into the folder of its own inputs is not more input.
+    prepared = [PurePath(name).parent for name in names if PurePath(name).name == MANIFEST]
+    names = [name for name in names if PurePath(name).parent not in prepared]
+    return [path / name for name in _choose_data_files(names, str(path))]
+
+
+def check_expansion(archive: zipfile.ZipFile, limit: int, name: str) -> None:
+    # zipfile never returns more of a member than the size that it declares.
+    if sum(member.file_size for member in archive.infolist()) > limit:
+        raise _expands_too_far(name)
+
+
+def _choose_data_files(names: list[str], where: str) -> list[str]:
+    visible = [name for name in names if not re.search(r"(^|[/\\])(\.(?![./])|~\$|__MACOSX)", name)]
+    chosen = [name for name in visible if name.lower().endswith(SUFFIXES)]
+    # Beside tables, a text file is a README rather than an article.
+    chosen = [name for name in chosen if not name.lower().endswith(".txt")] or chosen
+    if not chosen:
+        raise InputError(f"{where}: holds no data file ({', '.join(SUFFIXES)})")
+    if skipped := sorted(set(visible) - set(chosen)):
+        logger.warning("%s: skipping %d other file(s), such as %s", where, len(skipped), skipped[0])
+    return sorted(chosen, key=lambda name: (re.sub(r"\d+", lambda run: run[0].zfill(20), name), name))
+
+
+def _unpack(file: OpenFile, limit: int) -> Iterator[OpenFile]:
+    try:
+        if file.suffix == ".gz":
+            yield from _copy_out(gzip.GzipFile(fileobj=file.stream), file.name, file.name[:-3], limit)
+            return
+        archive = zipfile.ZipFile(file.stream)
+        check_expansion(archive, limit, file.name)
+        members = [member.filename for member in archive.infolist() if not member.is_dir()]
+        for member in _choose_data_files(members, file.name):
+            yield from _copy_out(archive.open(member), f"{file.name}/{member}", member, limit)
+    except _ARCHIVE_FAULTS as error:
+        raise InputError(f"{file.name}: cannot be unpacked ({error})") from error
+
+
+def _copy_out(packed: IO[bytes] | gzip.GzipFile, name: str, inner: str, limit: int) -> Iterator[OpenFile]:
+    """Unpack to disk, because Parquet and xlsx are read out of order."""
+    if inner.lower().endswith((".gz", ".zip")):
+        raise InputError(f"{name}: an archive inside an archive is not read; unpack the outer one")
+    with packed, tempfile.TemporaryFile() as copy:
+        while chunk := packed.read(1 << 20):
+            copy.write(chunk)
+            if copy.tell() > limit:
+                raise _expands_too_far(name)
+        copy.seek(0)
+        yield OpenFile(name, PurePath(inner).suffix.lower(), copy)
+
+
+def _expands_too_far(name: str) -> InputError:
+    return InputError(f"{name}: unpacks to more than {MAX_EXPANSION} times its size, which is the limit")

@@ -1,0 +1,11 @@
+"""How much a file may ask of the reader. Each limit is far above real use."""
+
+MAX_ARTICLE_CHARACTERS = 5_000_000
+MAX_RECORD_CHARACTERS = 40_000_000  # a line or a JSON value; room for the longest article in \u escapes
+MAX_NESTING = 50  # lists and objects inside a row
+MAX_EXPANSION = 200  # an archive's unpacked size over its own
+FREE_EXPANSION_BYTES = 100_000_000  # what any archive may unpack to, whatever the ratio
+
+
+def max_unpacked_bytes(packed_bytes: int) -> int:
+    return max(FREE_EXPANSION_BYTES, MAX_EXPANSION * packed_bytes)

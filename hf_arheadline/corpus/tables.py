@@ -1,0 +1,139 @@
+"""Records from CSV, TSV, xlsx and Parquet. Each comes with its place in the file, for messages."""
+
+import csv
+import io
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import chain, islice
+from typing import Any
+
+from ..errors import InputError
+from .columns import ReadOptions, find_columns, require_columns
+from .decoding import read_lines
+from .files import OpenFile, check_expansion
+from .limits import MAX_RECORD_CHARACTERS, max_unpacked_bytes
+
+Record = tuple[str, dict[str, Any]]
+HEADER_SEARCH_ROWS = 20
+
+
+def csv_records(file: OpenFile, encoding: str, options: ReadOptions, need_headline: bool) -> Iterator[Record]:
+    csv.field_size_limit(MAX_RECORD_CHARACTERS)
+    with closing(read_lines(file, encoding, MAX_RECORD_CHARACTERS)) as lines:
+        top = list(islice(lines, HEADER_SEARCH_ROWS))
+
+        def fit(delimiter: str) -> tuple[int, int]:
+            rows = [next(csv.reader([line[:10_000]], delimiter=delimiter), []) for line in top]
+            header = rows[_header_index(rows, options)] if rows else []
+            return len(find_columns(header, options)), len(header)
+
+        delimiter = max(",;\t|" if file.suffix == ".csv" else "\t,;|", key=fit)
+        rows = _csv_rows(chain(top, lines), delimiter, file.name)
+        yield from _under_header(rows, file.name, options, need_headline)
+
+
+def xlsx_records(file: OpenFile, options: ReadOptions, need_headline: bool) -> Iterator[Record]:
+    """Read every visible sheet that has an article column."""
+    import openpyxl
+
+    try:
+        limit = max_unpacked_bytes(file.stream.seek(0, io.SEEK_END))
+        check_expansion(zipfile.ZipFile(file.stream), limit, file.name)
+        book = openpyxl.load_workbook(file.stream, read_only=True, data_only=True)
+        sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        for sheet in [sheet for sheet in sheets if _has_articles(sheet, options)] or sheets[:1]:
+            name = f"{file.name}, sheet {sheet.title}"
+            rows = ((f"{name}, row {number}", cells) for number, cells in enumerate(_sheet_rows(sheet), 1))
+            yield from _under_header(rows, name, options, need_headline)
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, KeyError, SyntaxError, ValueError) as error:
+        raise InputError(f"{file.name}: not a readable xlsx workbook ({error})") from error
+
+
+def parquet_records(file: OpenFile) -> Iterator[Record]:
+    import pyarrow
+    import pyarrow.parquet
+
+    try:
+        table = pyarrow.parquet.ParquetFile(file.stream, buffer_size=1 << 20, pre_buffer=False)
+        batches = table.iter_batches(batch_size=128, use_threads=False)
+        for number, fields in enumerate(chain.from_iterable(batch.to_pylist() for batch in batches), 1):
+            yield f"{file.name}, row {number}", fields
+    except (pyarrow.ArrowException, OSError) as error:
+        raise InputError(f"{file.name}: not a readable Parquet file ({error})") from error
+
+
+def _csv_rows(lines: Iterable[str], delimiter: str, name: str) -> Iterator[tuple[str, Sequence[Any]]]:
+    reader = csv.reader(_whole_lines(lines, name), delimiter=delimiter, strict=True, skipinitialspace=True)
+    start = 1
+    try:
+        for cells in reader:
+            yield f"{name}, line {start}", cells
+            start = reader.line_num + 1
+    except csv.Error as error:
+        advice = 'a cell that holds " must be in quotes, with its own quotes doubled'
+        raise InputError(f"{name}, line {start}: {error}; {advice}") from error
+
+
+def _whole_lines(lines: Iterable[str], name: str) -> Iterator[str]:
+    for number, line in enumerate(lines, 1):
+        if len(line) >= MAX_RECORD_CHARACTERS - 1:
+            raise InputError(f"{name}, line {number}: over the limit of {MAX_RECORD_CHARACTERS:,} characters")
+        yield line
+
+
+def _sheet_rows(sheet: Any) -> Iterator[list[Any]]:
+    from openpyxl.utils.escape import unescape
+
+    sheet.reset_dimensions()  # some writers declare too few rows
+    for row in sheet.iter_rows(values_only=True):
+        yield ["" if cell is None else unescape(cell) if isinstance(cell, str) else cell for cell in row]
+
+
+def _has_articles(sheet: Any, options: ReadOptions) -> bool:
+    top = islice(_sheet_rows(sheet), HEADER_SEARCH_ROWS)
+    return any("article" in find_columns(map(str, cells), options) for cells in top)
+
+
+def _header_index(rows: Sequence[Sequence[Any]], options: ReadOptions) -> int:
+    """The header is the first row with the most known names; a title or blank rows may stand above."""
+    fits = [(len(find_columns(map(str, cells), options)), not _is_blank(cells)) for cells in rows]
+    return fits.index(max(fits))
+
+
+def _under_header(
+    rows: Iterator[tuple[str, Sequence[Any]]], name: str, options: ReadOptions, need_headline: bool
+) -> Iterator[Record]:
+    top = list(islice(rows, HEADER_SEARCH_ROWS))
+    if not top:
+        return
+    index = _header_index([cells for _, cells in top], options)
+    where, header = top[index]
+    names = _distinct_names(header)
+    require_columns(names, options, need_headline, where)
+    blanks: list[str] = []
+    for where, cells in chain(top[index + 1 :], rows):
+        if _is_blank(cells):
+            # In a table of one column, a blank row between others is an empty article.
+            blanks += [where] if len(names) == 1 else []
+            continue
+        yield from ((place, {names[0]: ""}) for place in blanks)
+        blanks.clear()
+        if not _is_blank(cells[len(names) :]):
+            raise InputError(f"{where}: {len(cells)} cells under a header of {len(names)}")
+        padded = [*cells, *[""] * (len(names) - len(cells))]
+        yield where, dict(zip(names, padded, strict=False))
+
+
+def _distinct_names(header: Sequence[Any]) -> list[str]:
+    names: dict[str, None] = {}
+    for number, cell in enumerate(header, 1):
+        name = str(cell).strip() or f"column_{number}"
+        names[f"{name}_{number}" if name in names else name] = None
+    return list(names)
+
+
+def _is_blank(cells: Sequence[Any]) -> bool:
+    return not any(str(cell).strip() for cell in cells)
