@@ -1,0 +1,44 @@
+"""A comparison as one self-contained, right-to-left HTML page, with examples side by side."""
+
+import random
+from collections.abc import Mapping, Sequence
+
+import jinja2
+
+from ..corpus.reading import Row
+from .comparison import BASELINE, BASELINE_WORDS, METRIC_TITLES, Comparison
+from .metrics import RowStatistics, invented_numbers
+from .words import split_words
+
+EXAMPLES = 50
+
+
+def render_report(
+    comparison: Comparison, rows: Sequence[Row], systems: Mapping[str, RowStatistics], title: str
+) -> str:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, ""),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    # Drawn at random: the first rows of a file tend to share a source, and the best ones flatter.
+    drawn = random.Random(comparison.seed).sample(range(len(rows)), min(EXAMPLES, len(rows)))
+    return environment.get_template("report.html.jinja").render(
+        title=title,
+        comparison=comparison,
+        metrics=METRIC_TITLES,
+        baseline=BASELINE,
+        baseline_words=BASELINE_WORDS,
+        examples={number: rows[number] for number in sorted(drawn)},
+        measured=systems,
+        invented_numbers=invented_numbers,
+        mark_shared_words=mark_shared_words,
+    )
+
+
+def mark_shared_words(headline: str, reference: str) -> list[tuple[str, bool]]:
+    """The headline's pieces as written, each with whether it holds a word of the reference."""
+    reference_words = set(split_words(reference))
+    return [(piece, not reference_words.isdisjoint(split_words(piece))) for piece in headline.split()]
