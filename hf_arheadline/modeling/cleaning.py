@@ -19,7 +19,7 @@ MARKS = (
 _MARKS = re.compile(MARKS)
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]")
 _TATWEEL_AS_DASH = re.compile(r"ـ(?<!\Sـ)ـ*+(?=\s)")
-_HASHTAG = re.compile(r"#+(\w*[^\W\d_]\w*)")
+_HASHTAG = re.compile(r"#(?<!##)#*+(\w*[^\W\d_]\w*)")
 _SENTENCE_END = re.compile(r"[.!?؟](?<!\b\w\.)(?<!\.\.) ")  # not after an initial or an ellipsis
 _LINK_TO_SELF = re.compile(r"رابط (?:الخبر|المقال|الموضوع)[^:.\n]{0,30}:.*")  # it spells out the headline
 
@@ -42,7 +42,8 @@ _PARTICLE = "(?:في|من|على|إلى|الى|عن|مع|أن|إن|ان|لا|ل�
 _WORD = rf"(?!(?:{_VERB}|{_PARTICLE})\b)[^\W\d_]++\.?"
 _NAME = rf"[«\"]?{_WORD}(?:[,،]? {_WORD}){{0,4}}[»\"]?"
 _DASH = r"(?: [-–—]+ ?|[-–—]+ )"
-_NAMES = rf"{_NAME}(?:{_DASH}{_NAME}){{1,3}}"
+_HYPHEN = r"[-–](?!ال\w+ية?\b)"  # without spaces, unless it joins two adjectives
+_NAMES = rf"{_NAME}(?:(?:{_DASH}|{_HYPHEN}){_NAME}){{1,3}}"
 _BYLINE = re.compile(
     "(?:"
     rf"{_NAMES} ?:(?!\d)"  # writer - paper - city:
@@ -98,6 +99,11 @@ def story_sentences(sentences: Iterable[str], boilerplate: Container[str]) -> It
         if sentence and not (boilerplate and sentence_hash(sentence) in boilerplate):
             begun = True
             yield sentence
+
+
+def begins_story(text: str) -> bool:
+    """Whether the text opens as a news story does, with a byline or a reporting verb."""
+    return bool(_BYLINE.match(text) or re.match(f"{_VERB} ", text))
 
 
 def sentence_hash(sentence: str) -> str:

@@ -1,0 +1,54 @@
+"""Rows that cannot teach a model to write headlines."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..modeling.cleaning import begins_story
+from .storage import Pair, PairsOnDisk, words_of
+from .stories import Stories, lead_words
+
+MIN_ARTICLE_WORDS = 8
+MIN_HEADLINE_WORDS = 2
+MAX_HEADLINE_WORDS = 60
+MAX_COLUMN_TITLE_WORDS = 4
+MIN_COLUMN_TITLE_USES = 3
+_ARABIC = re.compile("[ء-ي]")
+
+
+def junk_reason(pair: Pair) -> str | None:
+    if not (pair.article and pair.headline):
+        return "empty article or headline"
+    if not (_ARABIC.search(pair.article) and _ARABIC.search(pair.headline)):
+        return "no Arabic"
+    if pair.article.count(" ") + 1 < MIN_ARTICLE_WORDS:
+        return f"article under {MIN_ARTICLE_WORDS} words"
+    if not MIN_HEADLINE_WORDS <= len(words_of(pair.headline)) <= MAX_HEADLINE_WORDS:
+        return f"headline under {MIN_HEADLINE_WORDS} or over {MAX_HEADLINE_WORDS} words"
+    return None
+
+
+def without_headline(sentences: list[str], headline: str) -> list[str]:
+    """Remove the headline from the top of its article. A lead that only opens with its words stays."""
+    wanted, found = words_of(headline), []
+    for count, sentence in enumerate(sentences[:3], 1):
+        found += words_of(sentence[: 2 * len(headline) + 20])
+        if found == wanted:
+            return sentences[count:]
+    if headline and sentences and sentences[0].startswith(f"{headline} "):
+        rest = sentences[0][len(headline) + 1 :]
+        if len(wanted) > MAX_COLUMN_TITLE_WORDS and begins_story(rest):  # an export lost the line break
+            return [rest, *sentences[1:]]
+    return sentences
+
+
+def column_titles(pairs: PairsOnDisk, stories: Stories, rows: np.ndarray) -> Iterator[int]:
+    """Yield the rows under a short, recurring headline that says little of their own article."""
+    _, group, uses = np.unique(stories.headlines[rows], return_inverse=True, return_counts=True)
+    for row in rows[uses[group] >= MIN_COLUMN_TITLE_USES]:
+        pair = pairs[row]
+        title, lead = words_of(pair.headline), " ".join(lead_words(pair.article))
+        in_lead = sum(word.removeprefix("ال") in lead for word in title)
+        if len(title) <= MAX_COLUMN_TITLE_WORDS and 2 * in_lead <= len(title):
+            yield row

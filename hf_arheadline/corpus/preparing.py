@@ -1,0 +1,164 @@
+"""From raw rows to a prepared folder. Text waits on disk; memory holds only hashes and dates."""
+
+import tempfile
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from tqdm import tqdm
+
+from ..errors import InputError
+from ..modeling.cleaning import clean_headline, split_sentences, story_sentences
+from .boilerplate import BoilerplateCounter
+from .dates import parse_dates
+from .duplicates import duplicates
+from .folder import Prepared, is_prepared, load_prepared, replacing_folder, write_prepared
+from .junk import column_titles, junk_reason, without_headline
+from .reading import ReadOptions, Row, read_rows
+from .splits import SplitOptions, has_dates, order_rows, split_rows
+from .statistics import describe, write_statistics
+from .storage import Pair, PairsOnDisk
+from .stories import Stories
+
+__all__ = ["Prepared", "Report", "SplitOptions", "is_prepared", "load_prepared", "prepare"]
+
+_READ_DEFAULTS, _SPLIT_DEFAULTS = ReadOptions(), SplitOptions()
+
+
+@dataclass
+class Report:
+    """Every row that was read is counted once, in `dropped` or in `splits`."""
+
+    read: int = 0
+    dropped: Counter[str] = field(default_factory=Counter)
+    trimmed: Counter[str] = field(default_factory=Counter)
+    splits: dict[str, int] = field(default_factory=dict)
+    split_by: str = ""
+    statistics: dict[str, Any] | None = None
+
+    def __str__(self) -> str:
+        lines = [f"Read {self.read:,} rows"]
+        for title, counts in (
+            ("Dropped", (+self.dropped).most_common()),
+            ("Trimmed from articles", (+self.trimmed).most_common()),
+            (f"Kept, split by {self.split_by}", list(self.splits.items())),
+        ):
+            if counts:
+                lines += ["", title, *(f"{count:>10,}  {name}" for name, count in counts)]
+        return "\n".join(lines + (describe(self.statistics) if self.statistics else []))
+
+
+def prepare(
+    inputs: Sequence[str],
+    output: Path,
+    read_options: ReadOptions = _READ_DEFAULTS,
+    split_options: SplitOptions = _SPLIT_DEFAULTS,
+    validation_inputs: Sequence[str] = (),
+    overwrite: bool = False,
+    statistics: bool = True,
+) -> Report:
+    """Clean, de-duplicate and split `inputs` into the folder `output`.
+
+    With `validation_inputs`, those rows are the validation split, and other rows that tell their stories go.
+    """
+    rows, validation_rows = read_rows(inputs, read_options), read_rows(validation_inputs, read_options)
+    report = Report()
+    with (
+        replacing_folder(Path(output), [*inputs, *validation_inputs], overwrite) as folder,
+        tempfile.TemporaryFile(dir=folder) as scratch,
+    ):
+        pairs = PairsOnDisk(scratch)
+        boilerplate = _clean_corpus(rows, pairs, folder, report)
+        own_rows = np.arange(len(pairs))
+        _keep_usable(_in_sentences(validation_rows, report), frozenset(boilerplate), pairs, report)
+        given = np.arange(len(own_rows), len(pairs)) if validation_inputs else None
+        if not len(own_rows) or (given is not None and not len(given)):
+            unusable = validation_inputs if len(own_rows) else inputs
+            raise InputError(f"no usable rows in {', '.join(map(str, unusable))}. {report}")
+
+        dates = parse_dates([pair.date for pair in pairs])
+        splits = _choose_rows(pairs, dates, own_rows, given, split_options, report)
+
+        def dated(rows: np.ndarray) -> Iterator[Pair]:
+            return (pairs[row]._replace(date=dates[row]) for row in rows)
+
+        notes = {"split_by": report.split_by, "read": report.read, "dropped": dict(+report.dropped)}
+        write_prepared(folder, {name: dated(rows) for name, rows in splits.items()}, boilerplate, notes)
+        if statistics:
+            kept = np.concatenate(list(splits.values()))
+            report.statistics = write_statistics(_progress(dated(kept), "Counting", len(kept)), folder)
+    return report
+
+
+def _clean_corpus(rows: Iterable[Row], pairs: PairsOnDisk, folder: Path, report: Report) -> list[str]:
+    """Learn the boilerplate in one pass and remove it in a second, as `clean_article` would."""
+    counter = BoilerplateCounter()
+    with tempfile.TemporaryFile(dir=folder) as scratch:
+        waiting = PairsOnDisk(scratch)
+        for pair in _progress(_in_sentences(rows, report), "Reading"):
+            counter.add(list(story_sentences(pair.article.splitlines(), ())), pair.headline)
+            waiting.append(pair)
+        boilerplate = counter.boilerplate()
+        _keep_usable(_progress(waiting, "Cleaning", len(waiting)), frozenset(boilerplate), pairs, report)
+    return boilerplate
+
+
+def _in_sentences(rows: Iterable[Row], report: Report) -> Iterator[Pair]:
+    for row in rows:
+        report.read += 1
+        article = "\n".join(split_sentences(row.article))
+        yield Pair(article, clean_headline(row.headline), clean_headline(row.source), row.date)
+
+
+def _keep_usable(
+    found: Iterable[Pair], boilerplate: Container[str], pairs: PairsOnDisk, report: Report
+) -> None:
+    for pair in found:
+        sentences = pair.article.splitlines()
+        story = list(story_sentences(sentences, boilerplate))
+        report.trimmed["byline or boilerplate"] += story != sentences
+        if (body := without_headline(story, pair.headline)) != story:
+            report.trimmed["headline at the top"] += 1
+            story = list(story_sentences(body, boilerplate))  # the byline may have stood under it
+        pair = pair._replace(article=" ".join(story))
+        if reason := junk_reason(pair):
+            report.dropped[reason] += 1
+        else:
+            pairs.append(pair)
+
+
+def _choose_rows(
+    pairs: PairsOnDisk,
+    dates: list[str],
+    rows: np.ndarray,
+    given_validation: np.ndarray | None,
+    options: SplitOptions,
+    report: Report,
+) -> dict[str, np.ndarray]:
+    stories = Stories.of(pairs)
+    by_date = has_dates(dates, rows)
+    if by_date:  # of two copies, the first published stays
+        rows = np.array(sorted(rows, key=dates.__getitem__))
+    copies = dict(duplicates(pairs, stories, rows))
+    rows = rows[~np.isin(rows, list(copies))]
+    titles = list(column_titles(pairs, stories, rows))
+    rows = rows[~np.isin(rows, titles)]
+    report.dropped.update(copies.values())
+    report.dropped["recurring column title"] = len(titles)
+    if not len(rows):
+        raise InputError(f"no usable rows. {report}")
+
+    rows = order_rows(stories, rows, dates if by_date else None, options.seed)
+    splits = split_rows(stories, rows, options, given_validation)
+    report.splits = {name: len(split) for name, split in splits.items()}
+    report.split_by = "date" if by_date else f"seed {options.seed}"
+    leaks = np.setdiff1d(rows, np.concatenate(list(splits.values())))
+    report.dropped["story stands in another split"] = len(leaks)
+    return splits
+
+
+def _progress(pairs: Iterable[Pair], title: str, total: int | None = None) -> Iterable[Pair]:
+    return tqdm(pairs, title, total, unit=" rows", leave=False, disable=None)
