@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from .storage import Pair, PairsOnDisk, words_of
-from .stories import Stories, hash_runs, lead_words
+from .stories import LEAD_WORDS, Stories, hash_runs
 
-NEAR_COPY = 0.9  # the share of runs that makes a copy even under another headline
+NEAR_COPY = 0.75  # the share of runs that makes a copy under a reworded headline
+SIMILAR_HEADLINE = 0.5  # shared words over all words
 MAX_COMPARISONS = 3  # for each row, so that a much-used template costs no more than other text
 
 
@@ -22,7 +23,7 @@ def duplicates(pairs: PairsOnDisk, stories: Stories, rows: np.ndarray) -> Iterat
         others = rows[sorted(earlier)]
         shared = np.isin(stories.runs[others], stories.runs[row, : sizes[row]]).sum(axis=1)
         same_headline = stories.headlines[others] == stories.headlines[row]
-        close = np.flatnonzero(shared > np.where(same_headline, 0.5, 0.75) * sizes[row])
+        close = np.flatnonzero(shared > np.where(same_headline, 0.5, NEAR_COPY) * sizes[row])
         closest = others[close[np.argsort(-shared[close], kind="stable")[:MAX_COMPARISONS]]]
         pair = pairs[row]
         for other in map(pairs.__getitem__, closest):
@@ -35,12 +36,12 @@ def duplicates(pairs: PairsOnDisk, stories: Stories, rows: np.ndarray) -> Iterat
 
 
 def _is_near_copy(pair: Pair, other: Pair) -> bool:
-    """A report on the same template with other figures or names is a different story."""
-    headline, other_headline = words_of(pair.headline), words_of(other.headline)
-    new_words = set(lead_words(pair.article)) - set(words := words_of(other.article))
-    if new_words & set(headline) - set(other_headline) or any(map(str.isdecimal, new_words)):
-        return False
-    if headline == other_headline:
-        return True
-    runs, other_runs = hash_runs(words_of(pair.article)), hash_runs(words)
-    return len(runs & other_runs) >= NEAR_COPY * len(runs)
+    headline, other_headline = set(words_of(pair.headline)), set(words_of(other.headline))
+    if len(headline & other_headline) < SIMILAR_HEADLINE * len(headline | other_headline):
+        return False  # a wire story under another editor's headline is one more lesson
+    words, other_words = words_of(pair.article), words_of(other.article)
+    new_words = set(words[:LEAD_WORDS]).difference(other_words)
+    if new_words & (headline - other_headline) or any(map(str.isdecimal, new_words)):
+        return False  # the same template, with other names or figures
+    runs = hash_runs(words)
+    return headline == other_headline or len(runs & hash_runs(other_words)) >= NEAR_COPY * len(runs)

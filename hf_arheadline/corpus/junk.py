@@ -12,6 +12,7 @@ from .stories import Stories, lead_words
 MIN_ARTICLE_WORDS = 8
 MIN_HEADLINE_WORDS = 2
 MAX_HEADLINE_WORDS = 60
+MIN_RUN_IN_WORDS = 4
 MAX_COLUMN_TITLE_WORDS = 4
 MIN_COLUMN_TITLE_USES = 3
 _ARABIC = re.compile("[ء-ي]")
@@ -36,10 +37,13 @@ def without_headline(sentences: list[str], headline: str) -> list[str]:
         found += words_of(sentence[: 2 * len(headline) + 20])
         if found == wanted:
             return sentences[count:]
-    if headline and sentences and sentences[0].startswith(f"{headline} "):
-        rest = sentences[0][len(headline) + 1 :]
-        if len(wanted) > MAX_COLUMN_TITLE_WORDS and begins_story(rest):  # an export lost the line break
-            return [rest, *sentences[1:]]
+    if len(wanted) >= MIN_RUN_IN_WORDS and sentences and sentences[0].startswith(headline):
+        # An export may have lost the line break. Then a dash follows, or a story that starts afresh.
+        rest = sentences[0][len(headline) :]
+        body = rest.lstrip(" :|-–—")
+        restated = 2 * len(set(wanted).intersection(words_of(body))) >= len(wanted)
+        if body != rest and (rest != f" {body}" or restated or begins_story(body)):
+            return [body, *sentences[1:]]
     return sentences
 
 

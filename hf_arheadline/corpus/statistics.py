@@ -79,5 +79,6 @@ def _plot(counts: np.ndarray, path: Path) -> None:
     bands, _ = np.histogram(counts, [1, 2, RARE_BELOW, 10, 100, 1000, np.inf])
     bars = by_band.bar(["1", "2–4", "5–9", "10–99", "100–999", "1,000+"], bands)
     by_band.bar_label(bars, fmt="{:,.0f}")
+    by_band.margins(y=0.1)
     by_band.set(title="How many words are rare", xlabel="Occurrences", ylabel="Distinct words")
     figure.savefig(path, dpi=120)

@@ -23,13 +23,16 @@ def csv_records(file: OpenFile, encoding: str, options: ReadOptions, need_headli
     with closing(read_lines(file, encoding, MAX_RECORD_CHARACTERS)) as lines:
         top = list(islice(lines, HEADER_SEARCH_ROWS))
 
-        def fit(delimiter: str) -> tuple[int, int]:
+        def header(delimiter: str) -> list[str]:
             rows = [next(csv.reader([line[:10_000]], delimiter=delimiter), []) for line in top]
-            header = rows[_header_index(rows, options)] if rows else []
-            return len(find_columns(header, options)), len(header)
+            return rows[_header_index(rows, options)] if rows else []
 
-        delimiter = max(",;\t|" if file.suffix == ".csv" else "\t,;|", key=fit)
-        rows = _csv_rows(chain(top, lines), delimiter, file.name)
+        headers = {mark: header(mark) for mark in (",;\t|" if file.suffix == ".csv" else "\t,;|")}
+        delimiter = max(
+            headers, key=lambda mark: (len(find_columns(headers[mark], options)), len(headers[mark]))
+        )
+        spaced = any(name.startswith(" ") for name in headers[delimiter][1:])  # as in `article, headline`
+        rows = _csv_rows(chain(top, lines), delimiter, spaced, file.name)
         yield from _under_header(rows, file.name, options, need_headline)
 
 
@@ -65,8 +68,10 @@ def parquet_records(file: OpenFile) -> Iterator[Record]:
         raise InputError(f"{file.name}: not a readable Parquet file ({error})") from error
 
 
-def _csv_rows(lines: Iterable[str], delimiter: str, name: str) -> Iterator[tuple[str, Sequence[Any]]]:
-    reader = csv.reader(_whole_lines(lines, name), delimiter=delimiter, strict=True, skipinitialspace=True)
+def _csv_rows(
+    lines: Iterable[str], delimiter: str, spaced: bool, name: str
+) -> Iterator[tuple[str, Sequence[Any]]]:
+    reader = csv.reader(_whole_lines(lines, name), delimiter=delimiter, strict=True, skipinitialspace=spaced)
     start = 1
     try:
         for cells in reader:

@@ -66,7 +66,9 @@ def _write_lines(results: Results, file: IO[str]) -> None:
 
 def _write_json_lines(results: Results, file: IO[str]) -> None:
     for row, headline in results:
-        print(_to_json({**row.fields, HEADLINE_COLUMN: headline}), file=file)
+        # JSON has no NaN, which is the one value that differs from itself.
+        fields = {name: value if value == value else None for name, value in row.fields.items()}
+        print(_to_json({**fields, HEADLINE_COLUMN: headline}), file=file)
 
 
 def _write_csv(results: Results, file: IO[str]) -> None:
