@@ -54,5 +54,5 @@ def column_titles(pairs: PairsOnDisk, stories: Stories, rows: np.ndarray) -> Ite
         pair = pairs[row]
         title, lead = words_of(pair.headline), " ".join(lead_words(pair.article))
         in_lead = sum(word.removeprefix("ال") in lead for word in title)
-        if len(title) <= MAX_COLUMN_TITLE_WORDS and 2 * in_lead <= len(title):
+        if len(title) <= MAX_COLUMN_TITLE_WORDS and 2 * in_lead < len(title):
             yield row

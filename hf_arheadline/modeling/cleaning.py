@@ -42,16 +42,18 @@ _PARTICLE = "(?:في|من|على|إلى|الى|عن|مع|أن|إن|ان|لا|ل�
 _WORD = rf"(?!(?:{_VERB}|{_PARTICLE})\b)[^\W\d_]++\.?"
 _NAME = rf"[«\"]?{_WORD}(?:[,،]? {_WORD}){{0,4}}[»\"]?"
 _DASH = r"(?: [-–—]+ ?|[-–—]+ )"
-_HYPHEN = r"[-–](?!ال\w+ية?\b)"  # without spaces, unless it joins two adjectives
-_NAMES = rf"{_NAME}(?:(?:{_DASH}|{_HYPHEN}){_NAME}){{1,3}}"
+_NAMES = rf"{_NAME}(?:{_DASH}{_NAME}){{1,3}}"
+_AGENCY = rf"(?:{_NAME} ?)?\([^\d()]{{2,20}}\)"
 _BYLINE = re.compile(
     "(?:"
     rf"{_NAMES} ?:(?!\d)"  # writer - paper - city:
     rf"|{_NAMES}(?: \d[\w /]{{0,15}})?(?: ?\([^()]{{1,40}}\))?(?<!\.)$"  # the same, on a line of its own
     rf"|{_NAMES} ?\((?:تصوير|عدسة)[^()]{{1,40}}\)"  # with a photographer's credit
-    rf"|(?:{_NAME} ?)?\([^\d()]{{2,20}}\) ?(?:--+|[-–—:](?! ?{_PARTICLE} .{{0,60}}[-–—]))"  # city (agency) --
+    rf"|{_NAME}(?: ?[-–] ?{_NAME}){{2,3}} ?:(?!\d)"  # writer-paper-city: (one bare hyphen may be in a name)
+    rf"|{_AGENCY} ?(?:--+|[-–—](?!.{{0,60}}[-–—]))"  # city (agency) --, but not an aside between dashes
+    rf"|(?:{_NAME}-{_NAME}|{_AGENCY}) ?[-–—:] ?(?={_VERB} )"  # paper-city: said
     rf"|{_NAME}{_DASH}(?:وكالات|الوكالات|متابعات)\b(?! ال)"  # city - wires
-    rf"|{_NAME}(?:{_DASH}{_NAME}){{0,2}}{_DASH}(?={_VERB} )"  # city - said
+    rf"|{_NAME}(?:{_DASH}{_WORD})?{_DASH}(?={_VERB} )"  # city - agency - said
     rf"|(?:بقلم ?[:/]?|(?:كتب|كتبت|إعداد) ?[:/]) ?{_NAME}(?: ?:|$)"  # by writer
     ") ?"
 )

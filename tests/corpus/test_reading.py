@@ -1,0 +1,214 @@
+import csv
+import gzip
+import io
+import json
+import tracemalloc
+import zipfile
+
+import datasets
+import openpyxl
+import pyarrow
+import pyarrow.parquet
+import pytest
+
+from hf_arheadline.corpus import json_records, limits
+from hf_arheadline.corpus.reading import ReadOptions, read_rows
+from hf_arheadline.errors import InputError
+
+PAIRS = [
+    ('قالت البلدية، أمس; إن "الحديقة" جاهزة, تقريبا.\nوتفتح غدا.', "الحديقة تفتح غدا"),
+    ("", "عنوان بلا مقال"),
+    ("NA", "007"),
+]
+RECORDS = [{"article": article, "headline": headline} for article, headline in PAIRS]
+JSON_LINES = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECORDS)
+
+
+def table(header=("article", "headline"), rows=PAIRS, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows([header, *rows])
+    return text.getvalue()
+
+
+def zipped(members):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def workbook():
+    book, packed = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["ملاحظات"])
+    sheet = book.create_sheet()
+    for row in [["أرشيف الأخبار"], [], ["النص", "العنوان"], *PAIRS, []]:
+        sheet.append(row)
+    book.save(packed)
+    return packed.getvalue()
+
+
+def parquet():
+    packed = io.BytesIO()
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(RECORDS), packed)
+    return packed.getvalue()
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(name, content, need_headline=True, **options):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        rows = read_rows([str(path)], ReadOptions(**options), need_headline)
+        return [(row.article, row.headline) for row in rows]
+
+    return read
+
+
+SAVED_FILES = {
+    "plain.csv": table(),
+    "أخبار.CSV": table().encode("utf-8-sig"),
+    "windows.csv": table(delimiter=";").encode("cp1256"),
+    "excel.txt": table(delimiter="\t").encode("utf-16"),
+    "tabs.tsv": table(delimiter="\t"),
+    "titled.csv": "أرشيف الأخبار,\n\n" + table(rows=[PAIRS[0], [], ["", ""], *PAIRS[1:]]) + "\n",
+    "headers.csv": table((" Article Text ", "TITLE")),
+    "arabic.csv": table(("نص الخبر", "عنوان")),
+    "lines.jsonl": JSON_LINES + "\n",
+    "lines.json": JSON_LINES,
+    "array.json": json.dumps(RECORDS, indent=2),
+    "wrapped.json": json.dumps({"count": 3, "data": RECORDS}),
+    "lines.jsonl.gz": gzip.compress(JSON_LINES.encode()),
+    "book.xlsx": workbook(),
+    "columns.parquet": parquet(),
+    "all.zip": zipped({"x/book.xlsx": workbook(), "__MACOSX/x/._book.xlsx": "?", "README.txt": "?"}),
+}
+
+
+@pytest.mark.parametrize("name", SAVED_FILES)
+def test_every_way_of_saving_gives_the_same_rows(read, name):
+    assert read(name, SAVED_FILES[name]) == PAIRS
+
+
+@pytest.mark.parametrize("encoding", ["cp1256", "utf-16", "utf-8-sig"])
+@pytest.mark.parametrize("text", ["فاز الفريق", "أعلنت وزارة النقل أن القطار الجديد يبدأ رحلاته في الصيف."])
+def test_short_text_is_decoded(read, text, encoding):
+    assert read("a.txt", text.encode(encoding), need_headline=False) == [(text, "")]
+
+
+def test_flags_name_columns_and_encoding(read):
+    content = table(("title", "b"), PAIRS[1:]).encode("cp720")
+    assert read("a.csv", content, article_column="title", headline_column="B", encoding="cp720") == PAIRS[1:]
+
+
+def test_rows_keep_their_own_columns(tmp_path):
+    (tmp_path / "a.csv").write_text("id,content,date_extracted,id,\n007, x,2020-01-02,1e3,\n")
+    [row] = read_rows([str(tmp_path / "a.csv")], need_headline=False)
+    assert row.fields == {
+        "id": "007",
+        "content": " x",
+        "date_extracted": "2020-01-02",
+        "id_4": "1e3",
+        "column_5": "",
+    }
+    assert (row.article, row.headline, row.source, row.date) == (" x", "", "", "2020-01-02")
+
+
+def test_empty_articles_keep_their_place(read):
+    assert read("a.csv", "article\nأ\n\nب\n\n", need_headline=False) == [("أ", ""), ("", ""), ("ب", "")]
+    lines = '{}\n{"text": null}\n{"text": ["أ", "ب"]}'
+    assert read("a.jsonl", lines, need_headline=False) == [("", ""), ("", ""), ("أ\nب", "")]
+
+
+def test_a_folder_of_text_files_is_read_in_natural_order(tmp_path):
+    for name in ("10.txt", "2.txt", ".hidden.txt", "photo.png"):
+        (tmp_path / name).write_text(name)
+    assert [row.article for row in read_rows([str(tmp_path)], need_headline=False)] == ["2.txt", "10.txt"]
+
+
+@pytest.mark.parametrize(
+    ("text", "articles"), [("سطر\n\nآخر", ["سطر\n\nآخر"]), (JSON_LINES, [article for article, _ in PAIRS])]
+)
+def test_standard_input(monkeypatch, text, articles):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode()), "ascii"))
+    assert [row.article for row in read_rows(["-"], need_headline=False)] == articles
+
+
+@pytest.mark.parametrize(
+    ("source", "call"),
+    [
+        ("a/b", ("a/b", None, "train")),
+        ("a/b:test", ("a/b", None, "test")),
+        ("a/b:ar:test", ("a/b", "ar", "test")),
+    ],
+)
+def test_hub_ids_go_to_datasets(monkeypatch, source, call):
+    hub = {call: datasets.Dataset.from_list(RECORDS)}
+    monkeypatch.setattr(datasets, "load_dataset", lambda name, config, split: hub[name, config, split])
+    assert [(row.article, row.headline) for row in read_rows([source])] == PAIRS
+
+
+@pytest.mark.parametrize("source", ["nwes", "here/nwes", "nowhere/news.csv", "/no/such/folder", ""])
+def test_a_mistyped_path_is_refused_before_reading(tmp_path, monkeypatch, source):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "here").mkdir()
+    with pytest.raises(InputError, match="no such file"):
+        read_rows([source])
+
+
+FAULTS = {
+    "columns.csv": ("a,title\n1,2\n", "line 1: no article column .*--article_column"),
+    "headline.jsonl": ('{"text": "x"}', "line 1: no headline column"),
+    "ragged.csv": ('text,title\n"a\nb",c\nd,e,f\n', "line 4: 3 cells under a header of 2"),
+    "quote.csv": ('text,title\na,b\n"c,d\ne,f\n', "line 3: unexpected end of data"),
+    "syntax.jsonl": (JSON_LINES + "{oops}\n" + JSON_LINES, "line 4: not valid JSON"),
+    "cut.json": (json.dumps(RECORDS)[:-1], "ends before"),
+    "scalar.json": ('["a"]', "must be a JSON object"),
+    "object.jsonl": ('{"text": {"0": "a"}, "title": "b"}', "article is not text"),
+    "damaged.jsonl": (JSON_LINES.encode() * 200 + b"\xff\n", "line 601: not valid utf_8"),
+    "deep.jsonl": ('{"a":' * 60 + "1" + "}" * 60, "nested deeper"),
+    "deeper.json": ("[" * 100_000, "nested deeper"),
+    "long.csv": ("text,title\n" + "a" * 5_000_001 + ",b", "line 2: the article is over the limit"),
+    "cut.csv.gz": (gzip.compress(table().encode())[:-20], "cannot be unpacked"),
+    "nested.zip": (zipped({"a.zip": zipped({"a.csv": table()})}), "archive inside an archive"),
+    "fake.xlsx": ("text", "not a readable xlsx"),
+    "fake.parquet": ("text", "not a readable Parquet"),
+    "plain.txt": ("نص", "has no headline"),
+    "letter.docx": ("text", "unknown kind of file"),
+}
+
+
+@pytest.mark.parametrize("name", FAULTS)
+def test_faults_name_the_file_and_the_cause(read, name):
+    content, message = FAULTS[name]
+    with pytest.raises(InputError, match=f"{name}.*{message}"):
+        read(name, content)
+
+
+@pytest.mark.parametrize("name", ["a.csv.gz", "a.zip", "a.xlsx"])
+def test_an_archive_may_not_expand_without_bound(read, monkeypatch, name):
+    monkeypatch.setattr(limits, "FREE_EXPANSION_BYTES", 1000)
+    zeros = bytes(2_000_000)
+    with pytest.raises(InputError, match="more than 200 times"):
+        read(name, gzip.compress(zeros) if name.endswith(".gz") else zipped({"a.csv": zeros}))
+
+
+def test_an_endless_json_value_is_refused(read, monkeypatch):
+    monkeypatch.setattr(json_records, "MAX_RECORD_CHARACTERS", 100_000)
+    with pytest.raises(InputError, match="over the limit"):
+        read("a.json", '{"text": "' + "a" * 1_000_000)
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.csv"])
+def test_a_large_file_is_streamed_whole(tmp_path, name):
+    rows = [(f"{number} " + "نص " * (number % 700), "ع") for number in range(4000)]
+    one_line = json.dumps([{"text": text, "title": title, "n": 1.5e10, "x": None} for text, title in rows])
+    (tmp_path / name).write_text(one_line if name == "a.json" else table(rows=rows), "utf-8")
+    tracemalloc.start()
+    same = all(
+        row.article == text for row, (text, _) in zip(read_rows([str(tmp_path / name)]), rows, strict=True)
+    )
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert same
+    assert peak < (tmp_path / name).stat().st_size / 4
