@@ -36,7 +36,8 @@ def is_prepared(path: str | Path) -> bool:
     return (Path(path) / MANIFEST).is_file()
 
 
-def load_prepared(path: str | Path) -> Prepared:
+def load_prepared(path: str | Path, cache_dir: str | None = None) -> Prepared:
+    """`datasets` keeps a copy of the rows in `cache_dir`, or in its own cache."""
     from datasets import Dataset, DatasetDict, exceptions
 
     manifest = _read_manifest(Path(path))
@@ -44,7 +45,7 @@ def load_prepared(path: str | Path) -> Prepared:
     for name in (name for name in _SPLITS if name in manifest["splits"]):
         file = Path(path, f"{name}.parquet").resolve()
         try:
-            splits[name] = Dataset.from_parquet(glob.escape(str(file)))
+            splits[name] = Dataset.from_parquet(glob.escape(str(file)), cache_dir=cache_dir)
         except (FileNotFoundError, ValueError, exceptions.DatasetsError) as error:
             raise InputError(f"{file}: missing or damaged; prepare the corpus again") from error
     return Prepared(splits, manifest["boilerplate"], manifest["fingerprint"])

@@ -1,0 +1,128 @@
+"""What every custom model shares: its likelihood, its place in `generate()`, and the tuned search.
+
+A model scores slots and not the vocabulary: first the tokens that it may write freely, then those that
+it may copy from this article. One softmax covers both, and a token's probability is the sum of its slots.
+"""
+
+from typing import Any
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+from transformers import GenerationConfig, GenerationMixin, PreTrainedModel
+
+from .beams import ModelBeams
+from .configuration import HeadlineConfig
+from .layers import MASKED
+from .outputs import DecoderCache, HeadlineOutput, Memory
+from .search import TINY, beam_search
+from .search_options import SearchOptions
+
+IGNORED = -100
+
+
+class HeadlineModel(PreTrainedModel, GenerationMixin):
+    """A subclass has an `encoder` with a `lexicon`, a `decoder`, and a `generator_bias`."""
+
+    config: HeadlineConfig
+    encoder: Any
+    decoder: Any
+    generator_bias: nn.Parameter
+    accepts_loss_kwargs = True
+
+    def forward(
+        self,
+        input_ids: Tensor | None = None,
+        attention_mask: Tensor | None = None,
+        decoder_input_ids: Tensor | None = None,
+        labels: Tensor | None = None,
+        encoder_outputs: Memory | None = None,
+        cache: DecoderCache | None = None,
+        use_cache: bool = False,
+        num_items_in_batch: Tensor | int | None = None,
+        loss_only: bool = False,
+        **_: Any,
+    ) -> HeadlineOutput:
+        memory = self.encoder(input_ids, attention_mask) if encoder_outputs is None else encoder_outputs
+        if decoder_input_ids is None:
+            if labels is None:
+                raise ValueError("pass `labels` or `decoder_input_ids`")
+            decoder_input_ids = self.prepare_decoder_input_ids_from_labels(labels)
+        loss = self.supervise(memory, labels) if self.training and labels is not None else 0
+
+        lexicon, tokens = self.encoder.lexicon, decoder_input_ids[:, None]  # (rows, one beam, target)
+        cache = cache or DecoderCache(self.decoder.start(memory, 1), lexicon(lexicon.generated))
+        queries, copy_scores, state = self.decoder(
+            memory, tokens, lexicon.stems[tokens], lexicon(tokens), cache.state
+        )
+
+        def slot_scores(steps: Any) -> Tensor:
+            generated = F.linear(queries[steps], cache.generator, self.generator_bias)
+            return torch.cat([generated.float(), copy_scores[steps]], -1).log_softmax(-1)
+
+        if labels is not None:
+            steps = (labels != IGNORED).nonzero(as_tuple=True)  # padding gets no scores
+            loss = loss + self._summed_loss(slot_scores(steps), memory.slot_tokens[steps[0]], labels[steps])
+            loss = loss / (len(steps[0]) if num_items_in_batch is None else num_items_in_batch)
+        return HeadlineOutput(
+            loss=None if labels is None else loss,
+            logits=None if loss_only else self._over_vocabulary(slot_scores(...), memory.slot_tokens),
+            cache=DecoderCache(state, cache.generator) if use_cache else None,
+        )
+
+    def supervise(self, memory: Any, labels: Tensor) -> Any:
+        """Show a training step's memory its labels. Return any further loss, summed over the batch."""
+        return 0
+
+    def prepare_decoder_input_ids_from_labels(self, labels: Tensor) -> Tensor:
+        tokens = F.pad(labels[:, :-1], (1, 0), value=self.config.decoder_start_token_id)
+        return tokens.masked_fill(tokens == IGNORED, self.config.pad_token_id)
+
+    def _summed_loss(self, log_probs: Tensor, slot_tokens: Tensor, labels: Tensor) -> Tensor:
+        """`log_probs` and `slot_tokens` are (tokens, slots). A label in no slot is learnt as unknown."""
+        hits = slot_tokens == labels[:, None]
+        hits[:, self.config.unk_token_id] |= ~hits.any(1)  # special tokens have the first slots
+        loss = -log_probs.masked_fill(~hits, MASKED).logsumexp(1).sum()
+        if smoothing := self.config.label_smoothing * self.training:
+            spread = -log_probs[:, : len(self.generator_bias)].mean(1).sum()  # masked slots get no share
+            loss = (1 - smoothing) * loss + smoothing * spread
+        return loss
+
+    def _over_vocabulary(self, log_probs: Tensor, slot_tokens: Tensor) -> Tensor:
+        probs = log_probs.new_zeros(
+            *log_probs.shape[:2], self.config.vocab_size
+        )  # (rows, target, vocabulary)
+        return (
+            probs.scatter_add(2, slot_tokens[:, None].expand_as(log_probs), log_probs.exp())
+            .clamp_min(TINY)
+            .log()
+        )
+
+    @classmethod
+    def _supports_default_dynamic_cache(cls) -> bool:
+        return False
+
+    def generate(
+        self,
+        inputs: Tensor | None = None,
+        generation_config: GenerationConfig | None = None,
+        *args: Any,
+        **kwargs: Any,
+    ) -> Any:
+        """The stock `generate()`, by way of the tuned search wherever that covers the settings."""
+        given = vars(generation_config) | kwargs if generation_config else kwargs
+        settings = vars(self.generation_config) | {
+            name: value for name, value in given.items() if value is not None
+        }
+        input_ids, attention_mask = settings.pop("input_ids", inputs), settings.pop("attention_mask", None)
+        options = SearchOptions.covering(settings)
+        if options is None or input_ids is None or args or self.training:
+            return super().generate(inputs, generation_config, *args, **kwargs)
+        with torch.inference_mode():
+            found = beam_search(
+                ModelBeams(self, self.encoder(input_ids, attention_mask), options.num_beams), options
+            )
+        sequences = [sequence for best in found for sequence in best]
+        longest = max(map(len, sequences))
+        padded = [sequence + [options.pad_token_id] * (longest - len(sequence)) for sequence in sequences]
+        return torch.tensor(padded, device=input_ids.device)

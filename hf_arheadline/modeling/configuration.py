@@ -1,0 +1,55 @@
+"""What a saved model says about itself."""
+
+from typing import Any
+
+from transformers import PreTrainedConfig
+
+FORMAT_VERSION = 1
+
+
+class HeadlineConfig(PreTrainedConfig):
+    """What all custom models share.
+
+    `context_length` is the number of an article's tokens that the model is given. `boilerplate` holds
+    hashes of the sentences that were removed from the training articles, and so from every later one.
+    """
+
+    format_version: int = FORMAT_VERSION
+    vocab_size: int = 32000
+    context_length: int = 320
+    boilerplate: list[str] | None = None
+    label_smoothing: float = 0.0
+    pad_token_id: int = 0
+    bos_token_id: int = 1
+    eos_token_id: int | list[int] = 2
+    unk_token_id: int = 3
+    decoder_start_token_id: int = 1
+    is_encoder_decoder: bool = True
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        if self.format_version > FORMAT_VERSION:
+            raise ValueError(
+                f"this model has format version {self.format_version}, and this release reads up to "
+                f"{FORMAT_VERSION}; upgrade hf-arheadline"
+            )
+        super().__post_init__(**kwargs)
+
+
+class PointerConfig(HeadlineConfig):
+    """The encoder reads `max_source_length` tokens; the rest of the context is only counted."""
+
+    model_type = "arheadline-pointer"
+
+    max_source_length: int = 80
+    generator_size: int = 1024
+    embedding_rows: int = 10240
+    rows_per_token: int = 20
+    forms_per_token: int = 4
+    hidden_size: int = 192
+    intermediate_size: int = 512
+    num_attention_heads: int = 4
+    encoder_layers: int = 1
+    dropout: float = 0.1
+    word_dropout: float = 0.05
+    salience_weight: float = 0.5
+    copy_share: float = 0.8

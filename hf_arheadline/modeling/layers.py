@@ -1,0 +1,44 @@
+"""Parts that the networks share, written to be quick on a CPU."""
+
+import torch
+from torch import Tensor, nn
+
+MASKED = -1e4  # no probability in any precision, and still finite in float16
+
+
+class Dropout(nn.Dropout):
+    """On a CPU, draws a random byte for each value where torch draws a double: 7 times as fast."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        if not self.training or not self.p or input.device.type != "cpu" or input.numel() % 8:
+            return super().forward(input)
+        noise = torch.empty(input.numel() // 8, dtype=torch.int64).random_(-(2**63), None).view(torch.uint8)
+        dropped = min(round(self.p * 256), 255)
+        return input * (noise.view(input.shape) >= dropped).to(input.dtype).mul_(256 / (256 - dropped))
+
+
+class BidirectionalLSTM(nn.Module):
+    """Blind to padding without packed sequences, which would leave the CPU's fused kernel."""
+
+    def __init__(self, input_size: int, output_size: int) -> None:
+        super().__init__()
+        self.ahead = nn.LSTM(input_size, output_size // 2, batch_first=True)
+        self.behind = nn.LSTM(input_size, output_size // 2, batch_first=True)
+
+    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
+        """`states` is (articles, source, width), with its padding at the end."""
+        count, length = mask.shape
+        places = torch.arange(length, device=mask.device)
+        mirrored = torch.where(mask, mask.sum(1, keepdim=True) - 1 - places, places)  # (articles, source)
+        flat = (mirrored + length * torch.arange(count, device=mask.device)[:, None]).flatten()
+
+        def mirror(values: Tensor) -> Tensor:
+            return values.flatten(0, 1).index_select(0, flat).view(count, length, -1)
+
+        return torch.cat([self.ahead(states)[0], mirror(self.behind(mirror(states))[0])], -1)
+
+
+def in_autocast_precision(values: Tensor) -> Tensor:
+    """Autocast narrows only the inputs of products. Narrowing early halves the traffic between them."""
+    device = values.device.type
+    return values.to(torch.get_autocast_dtype(device)) if torch.is_autocast_enabled(device) else values

@@ -1,0 +1,35 @@
+"""What the networks hand on."""
+
+from dataclasses import dataclass
+
+from torch import Tensor
+from transformers.utils import ModelOutput
+
+State = tuple[Tensor, ...]  # a decoder's state between steps; each tensor is (articles, beams, ...)
+
+
+@dataclass
+class Memory(ModelOutput):
+    """What an encoder leaves for its decoder. Every tensor has one row an article."""
+
+    slot_tokens: Tensor = None  # (articles, slots): those that are generated, then those that are copied
+
+
+@dataclass
+class DecoderCache:
+    """The state as the stock `generate()` carries it, with each beam as an article of its own."""
+
+    state: State
+    generator: Tensor  # (generator, width), which no step changes
+
+    def reorder_cache(self, beams: Tensor) -> None:
+        self.state = tuple(tensor.index_select(0, beams) for tensor in self.state)
+
+
+@dataclass
+class HeadlineOutput(ModelOutput):
+    """`logits` are log-probabilities. With `loss_only` they are left out, which saves most of the time."""
+
+    loss: Tensor | None = None
+    logits: Tensor | None = None  # (rows, target, vocabulary)
+    cache: DecoderCache | None = None

@@ -1,0 +1,104 @@
+"""The `summarization` pipeline, with the call contract that it had in transformers 4."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+import torch
+from transformers import Pipeline
+from transformers.utils import logging
+
+from .articles import ArticleTokenizer, pad
+from .configuration import HeadlineConfig
+
+BATCH_SIZE = 32
+_ARABIC = re.compile("[ء-ي]")
+logger = logging.get_logger("transformers.pipelines.summarization")
+Result = list[dict[str, Any]]  # an article's headlines
+
+
+class HeadlinePipeline(Pipeline):
+    """Takes raw articles of any length. Its three stages each work on a batch.
+
+    An article without Arabic text gets an empty headline in its place, never an invented one.
+    """
+
+    _load_tokenizer = True
+    _load_processor = _load_image_processor = _load_video_processor = _load_feature_extractor = False
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        config = self.model.config
+        self.articles = None  # the task is also asked of models that are not ours
+        if isinstance(config, HeadlineConfig):
+            self.articles = ArticleTokenizer(self.tokenizer, config.context_length, config.boilerplate or ())
+
+    def __call__(
+        self, inputs: Any, batch_size: int | None = None, num_workers: int | None = None, **kwargs: Any
+    ) -> Any:
+        """A string or a list gives a flat list, nested only where each of several articles has several
+        headlines. Any other iterable gives an iterator, with a list for each article."""
+        if isinstance(inputs, bytes | dict) or not isinstance(inputs, Iterable):
+            raise TypeError(f"pass an article or a list of articles, not {type(inputs).__name__}")
+        results = self.stream([inputs] if isinstance(inputs, str) else inputs, batch_size, **kwargs)
+        if not isinstance(inputs, str | list | tuple):
+            return results
+        listed = list(results)
+        if empty := [place for place, result in enumerate(listed) if result[0].get("summary_text") == ""]:
+            logger.warning(
+                f"No headline for {len(empty)} inputs without Arabic text; the first is at index {empty[0]}."
+            )
+        if isinstance(inputs, str) or all(len(result) == 1 for result in listed):
+            return [headline for result in listed for headline in result]
+        return listed
+
+    def stream(
+        self, articles: Iterable[str], batch_size: int | None = None, **kwargs: Any
+    ) -> Iterator[Result]:
+        _, generation, output = self._sanitize_parameters(**kwargs)
+        generation, output = self._forward_params | generation, self._postprocess_params | output
+        articles = iter(articles)
+        while batch := list(islice(articles, batch_size or self._batch_size or BATCH_SIZE)):
+            yield from self.postprocess(self._forward(self.preprocess(batch), **generation), **output)
+
+    def _sanitize_parameters(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
+        for always_done in ("truncation", "return_text", "clean_up_tokenization_spaces"):
+            kwargs.pop(always_done, None)
+        output = {"return_tensors": kwargs.pop("return_tensors")} if "return_tensors" in kwargs else {}
+        return {}, kwargs.pop("generate_kwargs", {}) | kwargs, output
+
+    def preprocess(self, articles: list[str], **_: Any) -> dict[str, Any]:
+        for article in articles:
+            if not isinstance(article, str):
+                raise TypeError(f"an article must be a string, not {type(article).__name__}")
+        if self.articles is None:
+            rows = self.tokenizer(articles, truncation=True)["input_ids"]
+            return {"rows": rows, "usable": [True] * len(rows)}
+        cleaned = list(map(self.articles.clean, articles))
+        usable = [bool(_ARABIC.search(article)) for article in cleaned]
+        return {
+            "rows": self.articles.encode([a for a, use in zip(cleaned, usable, strict=True) if use]),
+            "usable": usable,
+        }
+
+    def _forward(self, batch: dict[str, Any], **generation: Any) -> dict[str, Any]:
+        defaults = generation.get("generation_config") or self.model.generation_config
+        count = generation.get("num_return_sequences") or defaults.num_return_sequences or 1
+        sequences = []
+        if batch["rows"]:
+            input_ids = pad(batch["rows"], self.tokenizer.pad_token_id).to(self.device)
+            attention_mask = (input_ids != self.tokenizer.pad_token_id).long()
+            sequences = self.model.generate(
+                input_ids=input_ids, attention_mask=attention_mask, **generation
+            ).tolist()
+        found = iter(sequences)
+        return {"sequences": [list(islice(found, count)) if use else [[]] * count for use in batch["usable"]]}
+
+    def postprocess(self, batch: dict[str, Any], return_tensors: bool = False, **_: Any) -> list[Result]:
+        def result(ids: list[int]) -> dict[str, Any]:
+            if return_tensors:
+                return {"summary_token_ids": torch.tensor(ids, dtype=torch.long)}
+            return {"summary_text": self.tokenizer.decode(ids, skip_special_tokens=True)}
+
+        return [list(map(result, sequences)) for sequences in batch["sequences"]]

@@ -1,0 +1,53 @@
+"""The pointer model: it writes a headline mostly by copying from the article, changing forms as it goes."""
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+from transformers import initialization as init
+
+from .base import HeadlineModel
+from .configuration import PointerConfig
+from .pointer_decoder import PointerDecoder
+from .pointer_encoder import PointerEncoder, PointerMemory
+
+
+class PointerForConditionalGeneration(HeadlineModel):
+    config: PointerConfig
+
+    def __init__(self, config: PointerConfig) -> None:
+        super().__init__(config)
+        self.encoder = PointerEncoder(config)
+        self.decoder = PointerDecoder(config)
+        self.generator_bias = nn.Parameter(torch.zeros(config.generator_size))
+        self.post_init()
+
+    def _init_weights(self, module: nn.Module) -> None:
+        if isinstance(module, nn.Embedding | nn.EmbeddingBag):
+            init.normal_(module.weight, std=0.18)
+            if module.padding_idx is not None and not getattr(module.weight, "_is_hf_initialized", False):
+                init.zeros_(module.weight[module.padding_idx])
+        elif isinstance(module, nn.Linear | nn.LSTM):
+            inputs = module.in_features if isinstance(module, nn.Linear) else module.hidden_size
+            for parameter in module.parameters():
+                init.uniform_(parameter, -(inputs**-0.5), inputs**-0.5)
+        else:
+            super()._init_weights(module)
+
+    def supervise(self, memory: PointerMemory, labels: Tensor) -> Tensor:
+        """Tell the decoder how much of each headline is copied, and teach the encoder which words are.
+
+        Headlines that say what the article does not, such as the titles of columns, then stop blurring
+        the others: generation asks for a high share.
+        """
+        words = labels > self.config.unk_token_id  # (rows, target): neither ignored nor special
+        copied = (labels[:, :, None] == memory.tokens[:, None]).any(2) & words
+        memory.copy_share = copied.sum(1) / words.sum(1).clamp_min(1)
+
+        stems = self.encoder.lexicon.stems[labels.clamp_min(0)]
+        in_headline = ((stems[:, :, None] == memory.stems[:, None]) & words[:, :, None]).any(
+            1
+        )  # (rows, source)
+        loss = F.binary_cross_entropy_with_logits(
+            memory.salience, in_headline.float(), weight=(memory.padding == 0).float(), reduction="sum"
+        )
+        return self.config.salience_weight * loss

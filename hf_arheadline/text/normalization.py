@@ -1,0 +1,54 @@
+"""The rules that live inside `tokenizer.json`: what text becomes before it is split, and after."""
+
+from tokenizers import Regex, decoders, normalizers
+
+from ..modeling.cleaning import MARKS
+
+WORD_START = "▁"
+FOLDS = {"[أإآٱ]": "ا", "ة": "ه", "ى": "ي"}
+
+# A word has the same tokens inside quotes as outside them, so that it can be copied in or out.
+_ARABIC = "[ء-ي]"
+_HIDDEN_WORD_START = (
+    r'(?<=[«“"(\[])(?=[\p{L}\p{Nd}])'  # «الهلال
+    rf"|(?<=[:،؛؟!»)]|\.\.)(?={_ARABIC})"  # عاجل:الهلال
+    rf"|(?<={_ARABIC})(?=\p{{Nd}})"  # بـ20
+)
+
+# Straight quotes look alike: the one that opens has an odd number of them after it.
+_EVEN_QUOTES = r'(?:[^"]*"[^"]*")*[^"]*\z'
+_QUOTE_OR_NUMBER = rf'(?=[«“(\p{{Nd}}]|"[^"]*"{_EVEN_QUOTES})'
+_SPACING = [
+    (r"\A +| +\z|\x{fffd}", ""),
+    (r"(?<=[«“(\[]) +| +(?=[»”)\]:،؛؟?!%٪]|[.,](?!\p{Nd}))", ""),
+    (rf'(?<=") +(?=[^"]*"{_EVEN_QUOTES})', ""),
+    (rf'"[^"]*?\K +(?="{_EVEN_QUOTES})', ""),
+    (rf"(?<= و) {_QUOTE_OR_NUMBER}", ""),  # و20
+    (rf"(?:\A| )و?(?:ب|ل|ك|ال|بال|لل)\K ?{_QUOTE_OR_NUMBER}", "ـ"),  # بـ20 and لـ«الهلال»
+]
+
+
+def build_normalizer(fold_spelling: bool = False) -> normalizers.Normalizer:
+    """Marks and presentation forms go; spelling stays unless it is folded. No rule crosses a space."""
+    folds = FOLDS if fold_spelling else {}
+    return normalizers.Sequence(
+        [
+            normalizers.NFKC(),
+            normalizers.Replace(Regex(MARKS), ""),
+            normalizers.NFC(),  # a mark may have stood between two characters that compose
+            *(normalizers.Replace(Regex(letters), folded) for letters, folded in folds.items()),
+            normalizers.Replace(Regex(_HIDDEN_WORD_START), " "),
+        ]
+    )
+
+
+def build_decoder() -> decoders.Decoder:
+    """Join pieces, then space the punctuation as an Arabic newspaper does."""
+    return decoders.Sequence(
+        [
+            decoders.ByteFallback(),
+            decoders.Fuse(),
+            decoders.Replace(WORD_START, " "),
+            *(decoders.Replace(Regex(pattern), text) for pattern, text in _SPACING),
+        ]
+    )

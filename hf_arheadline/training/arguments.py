@@ -1,0 +1,76 @@
+"""Every key that a recipe may hold."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import torch
+from transformers import Seq2SeqTrainingArguments
+
+
+def key(default: Any, help: str) -> Any:
+    return field(default=default, metadata={"help": help})
+
+
+@dataclass
+class DataArguments:
+    train_data: list[str] | None = key(None, "Files, folders, a Hub data set id or a prepared folder.")
+    validation_data: list[str] | None = key(None, "Left out, the latest training rows are held out.")
+    article_column: str | None = key(None, "The column of articles, where it has no usual name.")
+    headline_column: str | None = key(None, "The column of headlines, where it has no usual name.")
+    date_column: str | None = key(None, "The column of dates, where it has no usual name.")
+    source_column: str | None = key(None, "The column of sources, where it has no usual name.")
+    encoding: str | None = key(None, "The encoding of text files, where it is not to be detected.")
+    max_train_samples: int | None = key(None, "Train on a seeded sample of this many rows.")
+    max_eval_samples: int = key(1000, "Validate on at most this many rows.")
+    max_target_length: int = key(40, "The most tokens of a headline, in training and in generation.")
+
+
+@dataclass
+class ModelArguments:
+    vocab_size: int = key(32000, "The most tokens in the BPE vocabulary.")
+    fold_spelling: bool = key(False, "Fold hamza, taa marbuta and alif maqsura. Headlines are folded too.")
+    max_source_length: int = key(80, "The tokens at the top of the article that the encoder reads.")
+    context_length: int = key(256, "The tokens in which the model counts how often each word returns.")
+    generator_size: int = key(1024, "The tokens that can be written freely. All others are copied.")
+    forms_per_token: int = key(4, "The forms in which a word can be copied, its own included.")
+    embedding_rows: int = key(10240, "The vectors from which those of the tokens are summed.")
+    hidden_size: int = key(192, "The width of the network: a multiple of 8.")
+    intermediate_size: int = key(512, "The width of the decoder's feed-forward layer.")
+    encoder_layers: int = key(1, "The depth of the encoder.")
+    dropout: float = key(0.1, "The share of activations dropped in training.")
+    word_dropout: float = key(0.05, "The share of the article's tokens hidden in training.")
+    copy_share: float | None = key(None, "How much of a headline to copy. Left out, it follows the corpus.")
+    length_penalty: float = key(0.8, "Saved with the model. Higher values give longer headlines.")
+    no_repeat_ngram_size: int = key(2, "Saved with the model. No run of so many tokens is written twice.")
+
+
+@dataclass
+class HeadlineTrainingArguments(Seq2SeqTrainingArguments):
+    max_minutes: float | None = key(None, "A wall-clock budget. The schedule is compressed to end in it.")
+    early_stopping_patience: int = key(3, "Stop after this many validations without a gain; 0 never does.")
+    muon: bool = key(False, "Train weight matrices with Muon and the rest with AdamW, in place of `optim`.")
+    embedding_lr_factor: float = key(1.0, "With `muon`, embeddings learn this many times as fast.")
+    cpu_threads: int | None = key(None, "Threads a process. Left out, the processes share all cores.")
+    overwrite: bool = key(False, "Start again in an output folder that holds an earlier run.")
+    bf16: bool | None = key(None, "Mixed precision. Left out, it is on where the hardware has bf16.")  # type: ignore[assignment]
+    # The defaults that differ from those of transformers.
+    generation_num_beams: int | None = key(6, "Saved with the model.")
+    logging_nan_inf_filter: bool = key(
+        False, "Hide losses that are not finite, where they should stop the run."
+    )
+    restore_callback_states_from_checkpoint: bool = key(True, "Resume the time budget and the patience too.")
+    dataloader_pin_memory: bool = key(False, "Batches are too small to gain from it.")
+
+    def __post_init__(self) -> None:
+        self.use_cpu = self.use_cpu or not torch.accelerator.is_available()
+        if self.bf16 is None:
+            self.bf16 = not self.fp16 and _has_bf16(self.use_cpu)
+        super().__post_init__()
+
+
+def _has_bf16(on_cpu: bool) -> bool:
+    """Emulated bf16 is slower than float32, so only real instructions count."""
+    if on_cpu:
+        capabilities = torch.cpu.get_capabilities()
+        return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
+    return torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)

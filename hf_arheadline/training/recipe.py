@@ -1,0 +1,134 @@
+"""Read a recipe and its flags into checked arguments."""
+
+import argparse
+import dataclasses
+import difflib
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NoReturn
+
+import yaml
+from transformers import HfArgumentParser
+
+from ..errors import InputError
+from .arguments import DataArguments, HeadlineTrainingArguments, ModelArguments
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel holds the recipes inside the package, a checkout beside it.
+RECIPES = _PACKAGE / "recipes" if (_PACKAGE / "recipes").is_dir() else _PACKAGE.parent / "recipes"
+_GROUPS: list[Any] = [DataArguments, ModelArguments, HeadlineTrainingArguments]
+_FIELDS = {field.name: field for group in _GROUPS for field in dataclasses.fields(group) if field.init}
+_NEVER_SAVED = {"hub_token", "overwrite", "resume_from_checkpoint", "local_rank"}
+_POSITIVE = (
+    "vocab_size max_source_length context_length generator_size hidden_size intermediate_size encoder_layers "
+    "forms_per_token embedding_rows max_target_length max_train_samples max_eval_samples max_minutes cpu_threads learning_rate "
+    "num_train_epochs per_device_train_batch_size per_device_eval_batch_size gradient_accumulation_steps "
+    "generation_num_beams"
+)
+_SHARES = "dropout word_dropout label_smoothing_factor"
+
+
+@dataclass
+class Recipe:
+    data: DataArguments
+    model: ModelArguments
+    training: HeadlineTrainingArguments
+    resolved: dict[str, Any]  # the keys that repeat this run
+
+
+class _Parser(HfArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(message)
+
+
+def parse_recipe(argv: list[str]) -> Recipe:
+    """Parse `RECIPE --key value ...`. A flag beats the file."""
+    parser = _Parser(
+        _GROUPS,
+        prog="arheadline train",
+        usage="%(prog)s RECIPE --train_data PATH... --output_dir DIR [--any_recipe_key VALUE]",
+        description=f"RECIPE is a YAML file or one of: {', '.join(recipe_names())}.",
+        allow_abbrev=False,
+    )
+    if {"-h", "--help"} & set(argv):
+        parser.parse_args(["--help"])
+    if not argv or argv[0].startswith("-"):
+        raise InputError(f"name a recipe first: a YAML file or one of {', '.join(recipe_names())}")
+    from_file = _read(argv[0])
+    flags = [flag[2:].partition("=")[0].replace("-", "_") for flag in argv[1:] if flag.startswith("--")]
+    _check_known([*from_file, *(flag.removeprefix("no_") for flag in flags)])
+    values = vars(parser.parse_args([*_as_flags(from_file), *argv[1:]]))
+    _check_values(values)
+
+    # The defaults of transformers are left out, so that the saved recipe outlives its renamed keys.
+    stock = {field.name for field in dataclasses.fields(HeadlineTrainingArguments.__base__)}  # type: ignore[arg-type]
+    given = {*from_file, *(flag.removeprefix("no_") for flag in flags)}
+    resolved = {
+        name: value
+        for name, value in values.items()
+        if value is not None and name not in _NEVER_SAVED and (name in given or name not in stock)
+    }
+    try:
+        data, model, training = (_build(group, values) for group in _GROUPS)
+    except (ValueError, argparse.ArgumentTypeError) as error:
+        raise InputError(str(error)) from error
+    return Recipe(data, model, training, json.loads(json.dumps(resolved)))
+
+
+def recipe_names() -> list[str]:
+    return sorted(path.stem for path in RECIPES.glob("*.yaml"))
+
+
+def _read(recipe: str) -> dict[str, Any]:
+    path = RECIPES / f"{recipe}.yaml" if recipe in recipe_names() else Path(recipe)
+    if not path.is_file():
+        raise InputError(f"{recipe} is neither a file nor one of the recipes: {', '.join(recipe_names())}")
+    try:
+        values = yaml.safe_load(path.read_bytes())
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not valid YAML: {error}") from error
+    if not isinstance(values, dict):
+        raise InputError(f"{path} must hold lines of the form `key: value`")
+    return {str(name): value for name, value in values.items()}
+
+
+def _as_flags(values: dict[str, Any]) -> list[str]:
+    """Send the file's values through the parser too, so that both are checked alike."""
+    flags = []
+    for name, value in values.items():
+        if value is False and name.endswith("_strategy"):
+            value = "no"  # which YAML reads as false
+        if isinstance(value, list):
+            flags += [f"--{name}", *map(str, value)]
+        elif value is not None:
+            flags.append(f"--{name}={json.dumps(value) if isinstance(value, dict) else value}")
+    return flags
+
+
+def _check_known(names: Iterable[str]) -> None:
+    for name in names:
+        if name not in _FIELDS:
+            nearest = difflib.get_close_matches(name, _FIELDS, n=1, cutoff=0)[0]
+            raise InputError(f"unknown key {name}. Did you mean {nearest}?")
+
+
+def _check_values(values: dict[str, Any]) -> None:
+    for name in ("train_data", "output_dir"):
+        if not values[name]:
+            raise InputError(f"--{name} is required")
+    for name in _POSITIVE.split():
+        if values[name] is not None and not values[name] > 0:
+            raise InputError(f"{name} must be above 0, not {values[name]}")
+    for name in _SHARES.split():
+        if not 0 <= values[name] < 1:
+            raise InputError(f"{name} must be from 0 to below 1, not {values[name]}")
+    if values["hidden_size"] % 8:
+        raise InputError(f"hidden_size must be a multiple of 8, not {values['hidden_size']}")
+    if values["push_to_hub"]:
+        raise InputError("push_to_hub is not supported")
+
+
+def _build(group: Any, values: dict[str, Any]) -> Any:
+    return group(**{field.name: values[field.name] for field in dataclasses.fields(group) if field.init})

@@ -1,0 +1,97 @@
+"""One training run, from a recipe to a saved model."""
+
+import contextlib
+import json
+import logging
+import shutil
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import datasets
+import numpy as np
+import transformers
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, EarlyStoppingCallback, EvalPrediction
+
+from .. import registration  # noqa: F401
+from ..evaluation.metrics import score
+from ..modeling.base import IGNORED
+from .arguments import HeadlineTrainingArguments
+from .examples import collate
+from .folder import RESULTS, WORK, last_checkpoint
+from .machine import tune_process
+from .recipe import Recipe
+from .start import START, build_start
+from .stopping import FiniteLoss, Interruption, TimeBudget
+from .trainer import HeadlineTrainer
+
+logger = logging.getLogger(__name__)
+
+
+def train(recipe: Recipe) -> dict[str, float]:
+    """Train or resume, save the best model in `output_dir`, and return its figures."""
+    args, folder = recipe.training, Path(recipe.training.output_dir or "")
+    transformers.logging.disable_progress_bar()
+    datasets.disable_progress_bars()
+    tune_process(args)
+    transformers.set_seed(args.seed)
+    with args.main_process_first(local=args.save_on_each_node, desc="building the start of the run"):
+        if args.should_save:
+            build_start(folder, recipe)
+
+    trainer = load_trainer(folder / START, args)
+    checkpoint = args.resume_from_checkpoint or last_checkpoint(folder)
+    if checkpoint and args.should_save:
+        logger.info("Resuming from %s", checkpoint)
+    interruption = Interruption()
+    trainer.add_callback(interruption)
+    with interruption.listening(), contextlib.redirect_stdout(sys.stderr):  # the trainer prints its progress
+        results = trainer.train(checkpoint and str(checkpoint)).metrics
+
+    state = trainer.state
+    kept_step = state.best_global_step if args.load_best_model_at_end else state.global_step
+    for entry in state.log_history:
+        if entry["step"] == kept_step and "eval_loss" in entry:
+            results |= entry
+    trainer.accelerator.wait_for_everyone()
+    if args.should_save:
+        trainer.model.save_pretrained(folder)
+        trainer.processing_class.save_pretrained(folder)
+        (folder / RESULTS).write_text(json.dumps(results, indent=2) + "\n")
+        shutil.rmtree(folder / WORK, ignore_errors=True)
+    trainer.end()
+    return results
+
+
+def load_trainer(start: Path, args: HeadlineTrainingArguments) -> HeadlineTrainer:
+    tokenizer = AutoTokenizer.from_pretrained(start)
+    callbacks: list[Any] = [FiniteLoss()]
+    validation = {}
+    if (start / "validation").exists():
+        references = datasets.load_from_disk(start / "references")[:]
+        validation["eval_dataset"] = datasets.load_from_disk(start / "validation").with_format("numpy")
+        validation["compute_metrics"] = partial(_score_predictions, tokenizer, references)
+    else:
+        args.eval_strategy, args.load_best_model_at_end = transformers.IntervalStrategy.NO, False
+    if args.early_stopping_patience and args.load_best_model_at_end and args.eval_strategy != "no":
+        callbacks.append(EarlyStoppingCallback(args.early_stopping_patience))
+    if args.max_minutes:
+        callbacks.append(TimeBudget(args.max_minutes))
+    return HeadlineTrainer(
+        model=AutoModelForSeq2SeqLM.from_pretrained(start),
+        args=args,
+        train_dataset=datasets.load_from_disk(start / "train").with_format("numpy"),
+        data_collator=partial(collate, pad_token_id=tokenizer.pad_token_id),
+        processing_class=tokenizer,
+        callbacks=callbacks,
+        **validation,
+    )
+
+
+def _score_predictions(
+    tokenizer: Any, references: dict[str, list[str]], output: EvalPrediction
+) -> dict[str, float]:
+    tokens = np.where(output.predictions == IGNORED, tokenizer.pad_token_id, output.predictions)
+    headlines = tokenizer.batch_decode(tokens, skip_special_tokens=True)
+    return score(headlines, references["headline"], references["article"])

@@ -1,0 +1,76 @@
+"""What one process builds for all before the first step: clean rows, tokenizer, tokens, untrained model."""
+
+import logging
+import shutil
+import tempfile
+from dataclasses import fields
+from pathlib import Path
+
+import numpy as np
+from datasets import Dataset
+
+from ..corpus.preparing import Prepared, SplitOptions, is_prepared, load_prepared, prepare
+from ..corpus.reading import ReadOptions
+from ..errors import InputError
+from .builders import build_pointer, build_tokenizer
+from .examples import tokenize
+from .folder import WORK, check_folder, claim_folder
+from .recipe import Recipe
+
+START = f"{WORK}/start"
+MIN_ROWS = 8
+logger = logging.getLogger(__name__)
+
+
+def build_start(folder: Path, recipe: Recipe) -> None:
+    """Fill `folder / START`, unless the run that is being resumed has."""
+    check_folder(folder, recipe.resolved, recipe.training.overwrite)
+    with tempfile.TemporaryDirectory(prefix="arheadline-") as scratch:
+        corpus = _prepared_corpus(recipe, scratch)
+        rows = _sample(corpus.splits["train"], recipe.data.max_train_samples, recipe.training.seed)
+        if len(rows) < MIN_ROWS:
+            raise InputError(
+                f"too few rows to train: {len(rows)} can be used, and at least {MIN_ROWS} are needed"
+            )
+        claim_folder(folder, recipe.resolved, corpus.fingerprint, recipe.training.overwrite)
+        if (folder / START).exists():
+            return
+
+        logger.info("Building the vocabulary from %d rows", len(rows))
+        partial = folder / f"{START}.partial"
+        shutil.rmtree(partial, ignore_errors=True)
+        tokenizer = build_tokenizer(rows, recipe.model)
+        lengths = (recipe.model.context_length, recipe.data.max_target_length)
+        examples = tokenize(rows, tokenizer, *lengths)
+        examples.save_to_disk(partial / "train")
+        if "validation" in corpus.splits:
+            rows = _sample(corpus.splits["validation"], recipe.data.max_eval_samples, recipe.training.seed)
+            tokenize(rows, tokenizer, *lengths).save_to_disk(partial / "validation")
+            rows.save_to_disk(partial / "references")
+        build_pointer(examples, tokenizer, corpus.boilerplate, recipe).save_pretrained(partial)
+        tokenizer.save_pretrained(partial)
+        partial.rename(folder / START)
+
+
+def _prepared_corpus(recipe: Recipe, scratch: str) -> Prepared:
+    data, inputs = recipe.data, recipe.data.train_data or []
+    if len(inputs) == 1 and is_prepared(inputs[0]):
+        if data.validation_data:
+            raise InputError(
+                "a prepared folder has its own validation rows; give --validation_data to prepare"
+            )
+        return load_prepared(inputs[0], scratch)
+    read_options = ReadOptions(**{field.name: getattr(data, field.name) for field in fields(ReadOptions)})
+    split_options = SplitOptions(test_size=0, seed=recipe.training.seed)
+    output = Path(scratch, "prepared")
+    report = prepare(
+        inputs, output, read_options, split_options, data.validation_data or (), statistics=False
+    )
+    logger.info("%s\n", report)
+    return load_prepared(output, scratch)
+
+
+def _sample(rows: Dataset, most: int | None, seed: int) -> Dataset:
+    if most is None or len(rows) <= most:
+        return rows
+    return rows.select(np.sort(np.random.default_rng(seed).choice(len(rows), most, replace=False)))

@@ -1,0 +1,84 @@
+"""Callbacks that end a run: its time is spent, it is told to stop, or its loss is lost."""
+
+import math
+import signal
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+from transformers import TrainerCallback, TrainerControl, TrainerState, TrainingArguments
+from transformers.trainer_callback import ExportableState
+
+from ..errors import InputError
+
+
+def _largest_of_all_processes(value: float, args: TrainingArguments) -> float:
+    """Processes that disagreed on when to stop would wait for one another for ever."""
+    if args.world_size == 1:
+        return value
+    shared = torch.tensor(value, dtype=torch.float32, device=args.device)
+    torch.distributed.all_reduce(shared, torch.distributed.ReduceOp.MAX)
+    return shared.item()
+
+
+class TimeBudget(TrainerCallback, ExportableState):
+    """Count the minutes of training, across resumptions, and stop when they are spent."""
+
+    def __init__(self, minutes: float) -> None:
+        self.minutes = minutes
+        self.spent = 0.0  # as a share of the budget
+
+    def on_train_begin(self, *_: Any, **__: Any) -> None:
+        self.began = time.monotonic() - self.spent * self.minutes * 60
+
+    def on_step_end(self, args: TrainingArguments, state: Any, control: TrainerControl, **_: Any) -> None:
+        self.spent = _largest_of_all_processes((time.monotonic() - self.began) / (self.minutes * 60), args)
+        if self.spent >= 1:
+            control.should_training_stop = True
+            # By epochs, the end of this one brings the last validation and checkpoint.
+            control.should_evaluate |= args.eval_strategy == "steps"
+            control.should_save |= args.save_strategy == "steps"
+
+    def state(self) -> dict[str, Any]:
+        return {"args": {"minutes": self.minutes}, "attributes": {"spent": self.spent}}
+
+
+class Interruption(TrainerCallback):
+    """On Ctrl-C or SIGTERM, finish the step, save it and only then stop."""
+
+    def __init__(self) -> None:
+        self.signalled = False
+
+    @contextmanager
+    def listening(self) -> Iterator[None]:
+        def note(*_: Any) -> None:
+            self.signalled = True
+
+        handlers = {number: signal.signal(number, note) for number in (signal.SIGINT, signal.SIGTERM)}
+        try:
+            yield
+        finally:
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
+
+    def on_step_end(
+        self, args: TrainingArguments, state: TrainerState, control: TrainerControl, **_: Any
+    ) -> None:
+        # The last step of an epoch has a validation to come, which a resumed run would miss.
+        in_mid_epoch = bool((state.epoch or 0) % 1) and not control.should_training_stop
+        if _largest_of_all_processes(self.signalled, args) and in_mid_epoch:
+            control.should_save = True
+
+    def on_save(self, args: TrainingArguments, state: Any, control: TrainerControl, **_: Any) -> None:
+        if _largest_of_all_processes(self.signalled, args) and not control.should_training_stop:
+            raise KeyboardInterrupt
+
+
+class FiniteLoss(TrainerCallback):
+    def on_log(self, args: Any, state: TrainerState, control: Any, logs: Any = None, **_: Any) -> None:
+        if not all(math.isfinite(logs.get(name, 0)) for name in ("loss", "eval_loss", "train_loss")):
+            raise InputError(
+                f"the loss is not finite at step {state.global_step}. Train again with a lower --learning_rate"
+            )
