@@ -9,6 +9,7 @@ from safetensors import SafetensorError
 
 from .. import registration  # noqa: F401
 from ..errors import InputError
+from ..modeling.configuration import HeadlineConfig
 
 _HUB_ID = re.compile(r"\w[\w.-]*/[\w.-]+", re.ASCII)
 
@@ -17,7 +18,11 @@ def load_pipeline(model: str) -> Any:
     check_model(model)
     transformers.logging.disable_progress_bar()
     try:
-        return transformers.pipeline("summarization", model=model, trust_remote_code=False)
+        pipeline = transformers.pipeline("summarization", model=model, trust_remote_code=False)
+        if isinstance(pipeline.model.config, HeadlineConfig):
+            # Without this file transformers goes on in silence, with defaults that print unknown tokens.
+            transformers.GenerationConfig.from_pretrained(model)
+        return pipeline
     except (OSError, ValueError, RuntimeError, SafetensorError) as error:
         reason = str(error).strip().splitlines()[0]
         raise InputError(f"cannot load the model {model}: {reason}") from error

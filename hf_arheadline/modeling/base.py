@@ -11,11 +11,11 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 from transformers import GenerationConfig, GenerationMixin, PreTrainedModel
 
-from .beams import ModelBeams
 from .configuration import HeadlineConfig
 from .layers import MASKED
 from .outputs import DecoderCache, HeadlineOutput, Memory
-from .search import TINY, beam_search
+from .running import compile_search, run_search
+from .search import TINY
 from .search_options import SearchOptions
 
 IGNORED = -100
@@ -48,43 +48,49 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
             if labels is None:
                 raise ValueError("pass `labels` or `decoder_input_ids`")
             decoder_input_ids = self.prepare_decoder_input_ids_from_labels(labels)
-        loss = self.supervise(memory, labels) if self.training and labels is not None else 0
-
         lexicon, tokens = self.encoder.lexicon, decoder_input_ids[:, None]  # (rows, one beam, target)
-        cache = cache or DecoderCache(self.decoder.start(memory, 1), lexicon(lexicon.generated))
+        weights, further_loss = torch.ones_like(tokens[:, 0, 0]), 0
+        if self.training and labels is not None:
+            weights, further_loss = self.supervise(memory, labels)
+        if cache is None:
+            zeros = (self.generator_bias.new_zeros(len(tokens), 1, size) for size in self.decoder.state_sizes)
+            cache = DecoderCache(tuple(zeros), lexicon(lexicon.generated))
         queries, copy_scores, state = self.decoder(
             memory, tokens, lexicon.stems[tokens], lexicon(tokens), cache.state
         )
 
-        def slot_scores(steps: Any) -> Tensor:
+        def log_probs(steps: Any) -> Tensor:
             generated = F.linear(queries[steps], cache.generator, self.generator_bias)
-            return torch.cat([generated.float(), copy_scores[steps]], -1).log_softmax(-1)
+            return torch.cat([generated.float(), copy_scores[steps]], -1).log_softmax(-1)  # (*steps, slots)
 
+        loss = None
         if labels is not None:
             steps = (labels != IGNORED).nonzero(as_tuple=True)  # padding gets no scores
-            loss = loss + self._summed_loss(slot_scores(steps), memory.slot_tokens[steps[0]], labels[steps])
-            loss = loss / (len(steps[0]) if num_items_in_batch is None else num_items_in_batch)
+            rows = steps[0]
+            losses = self._token_losses(log_probs(steps), memory.slot_tokens[rows], labels[steps])
+            count = len(rows) if num_items_in_batch is None else num_items_in_batch
+            loss = ((losses * weights[rows]).sum() + further_loss) / count
         return HeadlineOutput(
-            loss=None if labels is None else loss,
-            logits=None if loss_only else self._over_vocabulary(slot_scores(...), memory.slot_tokens),
+            loss=loss,
+            logits=None if loss_only else self._over_vocabulary(log_probs(...), memory.slot_tokens),
             cache=DecoderCache(state, cache.generator) if use_cache else None,
         )
 
-    def supervise(self, memory: Any, labels: Tensor) -> Any:
-        """Show a training step's memory its labels. Return any further loss, summed over the batch."""
-        return 0
+    def supervise(self, memory: Any, labels: Tensor) -> tuple[Tensor, Any]:
+        """Show a training step's memory its labels. Return each row's weight and a further, summed loss."""
+        return torch.ones_like(labels[:, 0]), 0
 
     def prepare_decoder_input_ids_from_labels(self, labels: Tensor) -> Tensor:
         tokens = F.pad(labels[:, :-1], (1, 0), value=self.config.decoder_start_token_id)
         return tokens.masked_fill(tokens == IGNORED, self.config.pad_token_id)
 
-    def _summed_loss(self, log_probs: Tensor, slot_tokens: Tensor, labels: Tensor) -> Tensor:
+    def _token_losses(self, log_probs: Tensor, slot_tokens: Tensor, labels: Tensor) -> Tensor:
         """`log_probs` and `slot_tokens` are (tokens, slots). A label in no slot is learnt as unknown."""
         hits = slot_tokens == labels[:, None]
         hits[:, self.config.unk_token_id] |= ~hits.any(1)  # special tokens have the first slots
-        loss = -log_probs.masked_fill(~hits, MASKED).logsumexp(1).sum()
+        loss = -log_probs.masked_fill(~hits, MASKED).logsumexp(1)
         if smoothing := self.config.label_smoothing * self.training:
-            spread = -log_probs[:, : len(self.generator_bias)].mean(1).sum()  # masked slots get no share
+            spread = -log_probs[:, : len(self.generator_bias)].mean(1)  # masked slots get no share
             loss = (1 - smoothing) * loss + smoothing * spread
         return loss
 
@@ -118,11 +124,13 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
         options = SearchOptions.covering(settings)
         if options is None or input_ids is None or args or self.training:
             return super().generate(inputs, generation_config, *args, **kwargs)
-        with torch.inference_mode():
-            found = beam_search(
-                ModelBeams(self, self.encoder(input_ids, attention_mask), options.num_beams), options
-            )
-        sequences = [sequence for best in found for sequence in best]
+        if attention_mask is not None:
+            input_ids = input_ids.masked_fill(attention_mask == 0, self.config.pad_token_id)
+        sequences = [sequence for best in run_search(self, input_ids, options) for sequence in best]
         longest = max(map(len, sequences))
         padded = [sequence + [options.pad_token_id] * (longest - len(sequence)) for sequence in sequences]
         return torch.tensor(padded, device=input_ids.device)
+
+    def compile_search(self) -> bool:
+        """Move the search to ONNX Runtime now, and not once it has had enough work. Say whether it could."""
+        return compile_search(self, self.generation_config.num_beams or 1)

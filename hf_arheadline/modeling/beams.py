@@ -1,70 +1,97 @@
-"""A model's side of the search: one step for all beams, as a function of plain tensors."""
+"""A model's side of the search, as two functions of plain tensors that torch or ONNX Runtime can run."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from .outputs import Memory, State
+
+class Begin(nn.Module):
+    """Read articles. Return where each copied slot's probability gathers, then the memory's tensors."""
+
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.encoder, self.generated = model.encoder, len(model.generator_bias)
+        self.vocab_size = model.config.vocab_size
+
+    def forward(self, input_ids: Tensor) -> tuple[Tensor, ...]:
+        memory = self.encoder(input_ids)
+        tokens = memory.slot_tokens  # (articles, slots)
+        places = torch.arange(tokens.shape[1], dtype=torch.int32, device=tokens.device).expand_as(tokens)
+        # Any one of a token's slots will do, but a generated slot keeps its own mass and so must win.
+        homes = places.new_zeros(tokens.shape[0], self.vocab_size).scatter_(1, tokens, places)
+        homes.scatter_(1, tokens[:, : self.generated], places[:, : self.generated])
+        return homes.gather(1, tokens[:, self.generated :]).long(), *memory.values()
 
 
 class Step(nn.Module):
-    """See `search.Beams.advance`."""
+    """See `search.Beams.advance`. `rest` is what `Begin` returned, then the decoder's state."""
 
     def __init__(self, model: Any) -> None:
         super().__init__()
         self.lexicon, self.decoder, self.bias = model.encoder.lexicon, model.decoder, model.generator_bias
+        self.memory_class = model.encoder.memory_class
         self.generator = self.lexicon(self.lexicon.generated)  # (generator, width)
 
     def forward(
-        self,
-        tokens: Tensor,
-        parents: Tensor,
-        weights: Tensor,
-        banned: Tensor,
-        homes: Tensor,
-        memory: Memory,
-        state: State,
+        self, tokens: Tensor, parents: Tensor, weights: Tensor, banned: Tensor, *rest: Tensor
     ) -> tuple[Tensor, ...]:
-        beams, generated = tokens.shape[1], len(self.generator)
-        state = tuple(part.flatten(0, 1)[parents] for part in state)
-        tokens = tokens[:, :, None]  # (articles, beams, one step)
+        homes, *memory = rest[: -len(self.decoder.state_sizes)]
+        state = tuple(part.flatten(0, 1)[parents] for part in rest[-len(self.decoder.state_sizes) :])
+        tokens = tokens[:, :, None]  # (articles, beams, one token)
         queries, copy_scores, state = self.decoder(
-            memory, tokens, self.lexicon.stems[tokens], self.lexicon.embed_few(tokens), state
+            self.memory_class(*memory), tokens, self.lexicon.stems[tokens], self.lexicon(tokens), state
         )
         scores = torch.cat([F.linear(queries, self.generator, self.bias).float(), copy_scores], -1)
         probs = scores.softmax(-1) * weights[:, :, None]  # (articles, beams, slots)
-        copies = probs[..., generated:]
-        probs = F.pad(probs[..., :generated], (0, copies.shape[2])).scatter_add(2, homes, copies)
-        probs = probs.flatten().scatter(0, banned, 0.0).reshape(-1, beams * probs.shape[2])
-        return *probs.topk(2 * beams), *state
+        generated, copied = probs.split([len(self.bias), homes.shape[1]], -1)
+        probs = torch.cat([generated, 0 * copied], -1).scatter_add(
+            2, homes[:, None].expand_as(copied), copied
+        )
+        probs = probs.flatten().scatter(0, banned, 0.0).reshape(-1, probs.shape[1] * probs.shape[2])
+        return *probs.topk(2 * tokens.shape[1]), *state
 
 
-def home_slots(slot_tokens: Tensor, generated: int, vocab_size: int) -> Tensor:
-    """For each copied slot, the first slot of its article with the same token: (articles, copied slots)."""
-    count, slots = slot_tokens.shape
-    places = torch.arange(slots, dtype=torch.int32, device=slot_tokens.device).expand(count, -1)
-    first = places.new_empty(count, vocab_size).scatter_reduce_(
-        1, slot_tokens, places, "amin", include_self=False
-    )
-    return first.gather(1, slot_tokens[:, generated:]).long()
+class Runner(NamedTuple):
+    """`Begin` and `Step` on some runtime, and the ways between its arrays and numpy's."""
+
+    begin: Callable[..., Any]
+    step: Callable[..., Any]
+    load: Callable[[np.ndarray], Any] = lambda array: array
+    unload: Callable[[Any], np.ndarray] = lambda array: array
+
+
+def torch_runner(model: Any) -> Runner:
+    device, dtype = model.device, model.dtype
+
+    def load(array: np.ndarray) -> Tensor:
+        return torch.as_tensor(array, device=device, dtype=dtype if array.dtype.kind == "f" else None)
+
+    return Runner(Begin(model), Step(model), load, lambda tensor: tensor.cpu().numpy())
 
 
 class ModelBeams:
-    def __init__(self, model: Any, memory: Memory, width: int) -> None:
-        self.step, self.memory, self.device = Step(model), memory, model.device
-        self.state = model.decoder.start(memory, width)
-        self.slot_tokens = memory.slot_tokens.cpu().numpy()
-        homes = home_slots(memory.slot_tokens, len(model.generator_bias), model.config.vocab_size)
-        self.homes = homes[:, None].expand(-1, width, -1)
+    """See `search.Beams`."""
+
+    def __init__(
+        self, runner: Runner, input_ids: np.ndarray, width: int, state_sizes: tuple[int, ...]
+    ) -> None:
+        self.runner = runner
+        self.memory = runner.begin(runner.load(input_ids))
+        self.slot_tokens = runner.unload(self.memory[1])
+        self.state = [
+            runner.load(np.zeros((len(input_ids), width, size), np.float32)) for size in state_sizes
+        ]
 
     def advance(self, *arrays: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        tensors = (torch.as_tensor(array, device=self.device) for array in arrays)
-        products, places, *self.state = self.step(*tensors, self.homes, self.memory, self.state)
-        return products.cpu().numpy(), places.cpu().numpy()
+        runner = self.runner
+        products, places, *self.state = runner.step(*map(runner.load, arrays), *self.memory, *self.state)
+        return runner.unload(products), runner.unload(places)
 
     def keep(self, articles: np.ndarray) -> None:
-        self.slot_tokens, self.homes = self.slot_tokens[articles], self.homes[articles]
-        self.memory = type(self.memory)(**{name: values[articles] for name, values in self.memory.items()})
+        self.slot_tokens = self.slot_tokens[articles]
+        self.memory = [values[articles] for values in self.memory]
+        self.state = [values[articles] for values in self.state]

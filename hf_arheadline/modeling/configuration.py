@@ -16,7 +16,7 @@ class HeadlineConfig(PreTrainedConfig):
 
     format_version: int = FORMAT_VERSION
     vocab_size: int = 32000
-    context_length: int = 320
+    context_length: int = 256
     boilerplate: list[str] | None = None
     label_smoothing: float = 0.0
     pad_token_id: int = 0
@@ -52,4 +52,5 @@ class PointerConfig(HeadlineConfig):
     dropout: float = 0.1
     word_dropout: float = 0.05
     salience_weight: float = 0.5
+    copy_emphasis: float = 1.0
     copy_share: float = 0.8

@@ -1,6 +1,7 @@
 """Parts that the networks share, written to be quick on a CPU."""
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 MASKED = -1e4  # no probability in any precision, and still finite in float16
@@ -33,7 +34,7 @@ class BidirectionalLSTM(nn.Module):
         flat = (mirrored + length * torch.arange(count, device=mask.device)[:, None]).flatten()
 
         def mirror(values: Tensor) -> Tensor:
-            return values.flatten(0, 1).index_select(0, flat).view(count, length, -1)
+            return values.flatten(0, 1).index_select(0, flat).view(-1, length, values.shape[2])
 
         return torch.cat([self.ahead(states)[0], mirror(self.behind(mirror(states))[0])], -1)
 
@@ -42,3 +43,9 @@ def in_autocast_precision(values: Tensor) -> Tensor:
     """Autocast narrows only the inputs of products. Narrowing early halves the traffic between them."""
     device = values.device.type
     return values.to(torch.get_autocast_dtype(device)) if torch.is_autocast_enabled(device) else values
+
+
+def fit_length(tokens: Tensor, length: int, padding: int) -> Tensor:
+    """Cut or pad to one length. Few articles are shorter, and a row's sums then ignore its neighbours."""
+    tokens = tokens[:, :length]
+    return F.pad(tokens, (0, length - tokens.shape[1]), value=padding)

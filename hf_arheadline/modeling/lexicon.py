@@ -37,9 +37,8 @@ class Lexicon(nn.Module):
         self.register_buffer("generated", tokens[: config.generator_size].clone())
 
     def forward(self, tokens: Tensor) -> Tensor:
+        """Return the vectors, (*tokens, width)."""
+        if torch.jit.is_tracing():  # ONNX has no bags
+            return F.embedding(self.rows[tokens], self.embedding.weight).sum(-2)
         distinct, places = tokens.unique(return_inverse=True)
-        return F.embedding(places, self.embedding(self.rows[distinct]))  # (*tokens, width)
-
-    def embed_few(self, tokens: Tensor) -> Tensor:
-        """The same vectors in fewer operations, for the handful of tokens in a step of the search."""
-        return F.embedding(self.rows[tokens], self.embedding.weight).sum(-2)
+        return F.embedding(places, self.embedding(self.rows[distinct]))

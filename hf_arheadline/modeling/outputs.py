@@ -1,10 +1,12 @@
 """What the networks hand on."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from torch import Tensor
 from transformers.utils import ModelOutput
 
+REQUIRED: Any = None  # a ModelOutput's fields must default to None
 State = tuple[Tensor, ...]  # a decoder's state between steps; each tensor is (articles, beams, ...)
 
 
@@ -12,7 +14,7 @@ State = tuple[Tensor, ...]  # a decoder's state between steps; each tensor is (a
 class Memory(ModelOutput):
     """What an encoder leaves for its decoder. Every tensor has one row an article."""
 
-    slot_tokens: Tensor = None  # (articles, slots): those that are generated, then those that are copied
+    slot_tokens: Tensor = REQUIRED  # (articles, slots): those that are generated, then those that are copied
 
 
 @dataclass

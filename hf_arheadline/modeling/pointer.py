@@ -33,11 +33,11 @@ class PointerForConditionalGeneration(HeadlineModel):
         else:
             super()._init_weights(module)
 
-    def supervise(self, memory: PointerMemory, labels: Tensor) -> Tensor:
+    def supervise(self, memory: PointerMemory, labels: Tensor) -> tuple[Tensor, Tensor]:
         """Tell the decoder how much of each headline is copied, and teach the encoder which words are.
 
         Headlines that say what the article does not, such as the titles of columns, then stop blurring
-        the others: generation asks for a high share.
+        the others: they weigh less, and generation asks for a high share.
         """
         words = labels > self.config.unk_token_id  # (rows, target): neither ignored nor special
         copied = (labels[:, :, None] == memory.tokens[:, None]).any(2) & words
@@ -50,4 +50,5 @@ class PointerForConditionalGeneration(HeadlineModel):
         loss = F.binary_cross_entropy_with_logits(
             memory.salience, in_headline.float(), weight=(memory.padding == 0).float(), reduction="sum"
         )
-        return self.config.salience_weight * loss
+        weights = ((memory.copy_share + 0.1) / 0.7) ** self.config.copy_emphasis  # 1 for a usual headline
+        return weights, self.config.salience_weight * loss

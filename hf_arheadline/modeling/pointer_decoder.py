@@ -19,8 +19,9 @@ class PointerDecoder(nn.Module):
 
     def __init__(self, config: PointerConfig) -> None:
         super().__init__()
-        width = config.hidden_size
+        self.width = width = config.hidden_size
         self.heads, self.forms = config.num_attention_heads, config.forms_per_token
+        self.state_sizes = (width, width, config.max_source_length, config.max_source_length)
         self.copy_share = nn.Linear(1, width, bias=False)
         self.read = nn.Linear(width, width)
         self.lstm = nn.LSTM(width, width, batch_first=True)
@@ -34,35 +35,36 @@ class PointerDecoder(nn.Module):
         self.outputs = nn.Linear(width, 2 * width + AFFIX_CLASSES + CUES)
         self.dropout = Dropout(config.dropout)
 
-    def start(self, memory: PointerMemory, beams: int) -> State:
-        count, source, width = memory.states.shape
-        return tuple(memory.states.new_zeros(count, beams, size) for size in (width, width, source, source))
-
     def forward(
         self, memory: PointerMemory, tokens: Tensor, stems: Tensor, embedded: Tensor, state: State
     ) -> tuple[Tensor, Tensor, State]:
-        """Read `tokens`, (articles, beams, steps). With steps standing for beams × steps, return queries for
-        the generator, (articles, steps, width), and scores for copying, (articles, steps, source × forms).
+        """Read `tokens`, (articles, beams, length). Steps are beams × length.
+
+        Return the generator's queries, (articles, steps, width), the scores for copying,
+        (articles, steps, forms × source), and the next state.
         """
         hidden, cell, last_match, covered = state
-        beams, width = tokens.shape[1], embedded.shape[-1]
-        # Where in the article each token may have come from. All are (articles, beams, steps, source).
+        (_, beams, length), width = tokens.shape, self.width
+        # Where in the article each token may have come from. All are (articles, beams, length, source).
         match = (stems[..., None] == memory.stems[:, None, None]).to(covered.dtype)
-        matches = torch.cat([last_match[:, :, None], match], 2)
-        run = match * _shifted(matches[:, :, :-1], 1)  # the token before it matched the place before
+        earlier = torch.cat([last_match[:, :, None], match], 2)[:, :, :-1]
+        run = match * _shifted(earlier, 1)  # the token before it matched the place before
         origin = match + (tokens[..., None] == memory.tokens[:, None, None]) + 4 * run
         origin = origin / (origin.sum(-1, keepdim=True) + 1e-3)
         coverage = (covered[:, :, None] + match.cumsum(2)).clamp(max=1)
-        origin, run = origin.flatten(1, 2), run.flatten(1, 2)
+        origin, run, seen = (values.flatten(1, 2) for values in (origin, run, coverage))
 
         # CopyNet's selective read: a copied token brings along its state from the encoder.
-        states = embedded.flatten(1, 2) + self.read(origin @ memory.states)  # (articles, steps, width)
-        states = self.dropout(states + self.copy_share(3 * (memory.copy_share[:, None, None] - 0.5)))
+        states = embedded.flatten(1, 2) + self.read(
+            origin @ memory.states.transpose(1, 2)
+        )  # (articles, steps, width)
+        states = states + self.copy_share(3 * (memory.copy_share[:, None, None] - 0.5))
+        states = self.dropout(in_autocast_precision(states))
         recurrent, (hidden, cell) = self.lstm(
-            in_autocast_precision(states).reshape(-1, tokens.shape[2], width),
-            tuple(in_autocast_precision(part).reshape(1, -1, width) for part in (hidden, cell)),
+            states.reshape(-1, length, width),
+            (hidden.reshape(1, -1, width).to(states), cell.reshape(1, -1, width).to(states)),
         )
-        states = states + 2 * self.dropout(recurrent.reshape(states.shape))
+        states = states + 2 * self.dropout(recurrent.reshape(-1, beams * length, width))
         states = states + self.dropout(self._attend(self.attention_norm(states), memory))
         states = states + self.dropout(self.down(F.relu(self.up(self.feed_forward_norm(states)))))
         generate, copy, affix, trust = self.outputs(self.norm(states)).split(
@@ -70,21 +72,16 @@ class PointerDecoder(nn.Module):
         )
 
         # Cues that a small corpus would be slow to teach. The state says how far to trust each.
-        seen = coverage.flatten(1, 2)
-        cues = [
-            _shifted(origin, 1),
-            _shifted(origin, 2),
-            _shifted(run, 1),
-            origin.cumsum(-1) - origin,
-            seen,
-            _shifted(seen, 1),
-        ]
-        trust = 2 * trust.float()
-        scores = ((copy * width**-0.5) @ memory.copy_keys).float()  # (articles, steps, source)
-        scores = scores + (trust[..., 2:, None] * torch.stack(cues, 2)).sum(2) + trust[..., :1]
-        scores = scores + (1 + 0.2 * trust[..., 1:2]) * memory.salience[:, None]
-        forms = (affix @ memory.form_keys) + memory.form_bias[:, None]  # (articles, steps, source × forms)
-        scores = (forms.reshape(-1, self.forms) + scores.reshape(-1, 1)).reshape(forms.shape)
+        ahead = origin.cumsum(-1) - origin
+        cues = torch.stack(
+            [_shifted(origin, 1), _shifted(origin, 2), _shifted(run, 1), ahead, seen, _shifted(seen, 1)], 2
+        )
+        offset, salient, cued = (2 * trust.float()).split([1, 1, CUES - 2], -1)
+        scores = ((copy * width**-0.5) @ memory.states).float() + offset  # (articles, steps, source)
+        scores = scores + (cued[..., None] * cues).sum(2) + (1 + 0.2 * salient) * memory.salience[:, None]
+        scores = (
+            torch.cat([scores] * self.forms, -1) + affix @ memory.form_affixes + memory.form_bias[:, None]
+        )
         state = (
             hidden.view(-1, beams, width),
             cell.view(-1, beams, width),
@@ -94,12 +91,14 @@ class PointerDecoder(nn.Module):
         return generate * width**-0.5, scores, state
 
     def _attend(self, states: Tensor, memory: PointerMemory) -> Tensor:
-        head_width = memory.attention_keys.shape[2]
-        queries = (self.query(states) * head_width**-0.5).reshape(-1, states.shape[1], self.heads, head_width)
+        steps, head_width = states.shape[1], self.width // self.heads
+        keys = memory.states.view(-1, self.heads, head_width, memory.states.shape[2])
+        queries = (self.query(states) * head_width**-0.5).view(-1, steps, self.heads, head_width)
         scores = (
-            queries.transpose(1, 2) @ memory.attention_keys + memory.padding[:, None, None]
+            queries.transpose(1, 2) @ keys + memory.padding[:, None, None]
         )  # (articles, heads, steps, source)
-        return self.attended((scores.softmax(-1) @ memory.attention_values).transpose(1, 2).flatten(2))
+        attended = scores.softmax(-1) @ keys.transpose(2, 3)  # (articles, heads, steps, head width)
+        return self.attended(attended.transpose(1, 2).reshape(-1, steps, self.width))
 
 
 def _shifted(values: Tensor, places: int) -> Tensor:

@@ -8,9 +8,9 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from .configuration import PointerConfig
-from .layers import MASKED, BidirectionalLSTM, Dropout, in_autocast_precision
+from .layers import MASKED, BidirectionalLSTM, Dropout, fit_length, in_autocast_precision
 from .lexicon import AFFIX_CLASSES, Lexicon
-from .outputs import Memory
+from .outputs import REQUIRED, Memory
 
 COUNT_BANDS = (1, 2, 3, 5, 8)
 OTHER_FORM_BIAS = -2.0  # most words are copied as they stand
@@ -18,23 +18,22 @@ OTHER_FORM_BIAS = -2.0  # most words are copied as they stand
 
 @dataclass
 class PointerMemory(Memory):
-    """Laid out as the decoder multiplies it, so that no step has to transpose."""
+    """Attention, copying and the selective read all use `states` as it is. A step of the search is bound
+    by how much memory it reads, and keys and values of their own did not lower the loss."""
 
-    tokens: Tensor = None  # (articles, source)
-    stems: Tensor = None  # (articles, source)
-    states: Tensor = None  # (articles, source, width)
-    attention_keys: Tensor = None  # (articles, heads, head width, source)
-    attention_values: Tensor = None  # (articles, heads, source, head width)
-    padding: Tensor = None  # (articles, source): MASKED at padding, else 0
-    salience: Tensor = None  # (articles, source): the logit that a token's stem is in the headline
-    copy_keys: Tensor = None  # (articles, width, source)
-    form_keys: Tensor = None  # (articles, affix classes, source × forms)
-    form_bias: Tensor = None  # (articles, source × forms)
-    copy_share: Tensor = None  # (articles,): how much of the headline is to come from the article
+    tokens: Tensor = REQUIRED  # (articles, source)
+    stems: Tensor = REQUIRED  # (articles, source)
+    states: Tensor = REQUIRED  # (articles, width, source)
+    padding: Tensor = REQUIRED  # (articles, source): MASKED at padding, else 0
+    salience: Tensor = REQUIRED  # (articles, source): the logit that a token's stem is in the headline
+    form_affixes: Tensor = REQUIRED  # (articles, affix classes, forms × source): 1 at its two classes
+    form_bias: Tensor = REQUIRED  # (articles, forms × source)
+    copy_share: Tensor = REQUIRED  # (articles,): how much of the headline is to come from the article
 
 
 class PointerEncoder(nn.Module):
     main_input_name = "input_ids"
+    memory_class = PointerMemory
 
     def __init__(self, config: PointerConfig) -> None:
         super().__init__()
@@ -47,15 +46,13 @@ class PointerEncoder(nn.Module):
         self.norm = nn.LayerNorm(width)
         self.dropout = Dropout(config.dropout)
         self.salience = nn.Linear(width, 1)
-        self.key_value = nn.Linear(width, 2 * width, bias=False)
-        self.copy_key = nn.Linear(width, width, bias=False)
         self.affix = nn.Linear(width, AFFIX_CLASSES)
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor | None = None, **_: Any) -> PointerMemory:
         config, lexicon = self.config, self.lexicon
         if attention_mask is not None:
             input_ids = input_ids.masked_fill(attention_mask == 0, config.pad_token_id)
-        context = input_ids[:, : config.context_length]  # (articles, context)
+        context = fit_length(input_ids, config.context_length, config.pad_token_id)  # (articles, context)
         tokens = context[:, : config.max_source_length]  # (articles, source)
         mask = tokens != config.pad_token_id
 
@@ -70,26 +67,24 @@ class PointerEncoder(nn.Module):
             states = states + 2 * self.dropout(layer(states, mask))
         states = self.norm(states)
 
-        forms = lexicon.forms[tokens].long()  # (articles, source, forms)
-        affixes = states.new_zeros(*forms.shape, AFFIX_CLASSES).scatter_(-1, lexicon.affixes[forms].long(), 1)
-        form_bias = (affixes * self.affix(states)[:, :, None]).sum(-1).float() + 0.3 * lexicon.log_counts[
-            forms
-        ]
-        form_bias = F.pad((form_bias - form_bias[..., :1])[..., 1:] + OTHER_FORM_BIAS, (1, 0))
-        keys, values = self.key_value(states).unflatten(-1, (2, config.num_attention_heads, -1)).unbind(2)
+        forms = lexicon.forms[tokens].transpose(1, 2).long()  # (articles, forms, source)
+        classes = lexicon.affixes[forms.flatten(1)].transpose(1, 2).long()  # (articles, 2, forms × source)
+        affixes = states.new_zeros(tokens.shape[0], AFFIX_CLASSES, classes.shape[2]).scatter_(1, classes, 1)
+        fits = self.affix(states).transpose(1, 2)[:, :, None] * affixes.unflatten(2, forms.shape[1:])
+        bias = fits.sum(1).float() + 0.3 * lexicon.log_counts[forms]  # (articles, forms, source)
+        bias = F.pad(bias[:, 1:] - bias[:, :1] + OTHER_FORM_BIAS, (0, 0, 1, 0))
         return PointerMemory(
-            slot_tokens=torch.cat([lexicon.generated.expand(len(tokens), -1), forms.flatten(1)], 1),
+            slot_tokens=torch.cat(
+                [lexicon.generated.long().expand(tokens.shape[0], -1), forms.flatten(1)], 1
+            ),
             tokens=tokens,
             stems=lexicon.stems[tokens],
-            states=states,
-            attention_keys=keys.permute(0, 2, 3, 1).contiguous(),
-            attention_values=values.transpose(1, 2).contiguous(),
+            states=states.transpose(1, 2).contiguous(),
             padding=(~mask).to(states.dtype) * MASKED,
             salience=self.salience(states)[..., 0].float(),
-            copy_keys=self.copy_key(states).transpose(1, 2).contiguous(),
-            form_keys=affixes.flatten(1, 2).transpose(1, 2).contiguous(),
-            form_bias=form_bias.masked_fill(forms == config.pad_token_id, MASKED).flatten(1),
-            copy_share=states.new_full((len(tokens),), config.copy_share),
+            form_affixes=affixes,
+            form_bias=bias.masked_fill(forms == config.pad_token_id, MASKED).flatten(1),
+            copy_share=torch.full_like(states[:, 0, 0], config.copy_share),
         )
 
     def _repetition(self, context: Tensor) -> Tensor:
@@ -98,10 +93,14 @@ class PointerEncoder(nn.Module):
         bands = torch.tensor(COUNT_BANDS, device=context.device)
 
         def band(ids: Tensor) -> Tensor:
-            ordered, wanted = ids.sort().values, ids[:, :length].contiguous()
-            counts = torch.searchsorted(ordered, wanted, right=True) - torch.searchsorted(ordered, wanted)
-            return torch.bucketize(counts, bands)  # (articles, source)
+            source = ids[:, :length]
+            counts = ids.new_zeros(ids.shape[0], self.config.vocab_size).scatter_add_(
+                1, ids, torch.ones_like(ids)
+            )
+            return (counts.gather(1, source)[..., None] > bands).sum(-1)  # (articles, source)
 
         tokens = context[:, :length]
-        came_before = (tokens[:, :, None] == tokens[:, None]).tril(-1).any(-1)
-        return (band(context) * (len(bands) + 1) + band(self.lexicon.stems[context])) * 2 + came_before
+        places = torch.arange(tokens.shape[1], device=context.device)
+        came_before = ((tokens[:, :, None] == tokens[:, None]) & (places < places[:, None])).any(-1)
+        stems = self.lexicon.stems[context].long()
+        return (band(context) * (len(COUNT_BANDS) + 1) + band(stems)) * 2 + came_before

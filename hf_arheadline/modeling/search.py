@@ -29,7 +29,7 @@ class Beams(Protocol):
         """
 
     def keep(self, articles: np.ndarray) -> None:
-        """Forget the other articles. The next `parents` still count the beams as they were."""
+        """Forget the other articles."""
 
 
 def beam_search(beams: Beams, options: SearchOptions) -> list[list[list[int]]]:
@@ -38,7 +38,7 @@ def beam_search(beams: Beams, options: SearchOptions) -> list[list[list[int]]]:
     results = _Results(count, options)
     bans = _Bans(beams.slot_tokens, options)
     rows = np.arange(count)[:, None]  # (articles, 1)
-    parents = rows.repeat(width, 1)  # (articles, beams)
+    origins = np.zeros((count, width), int)  # the beam that each one continues
     scores = np.full((count, width), -1e9, np.float32)
     scores[:, 0] = 0  # the beams start alike, so only one of them counts
     # Each beam's tokens, and the slots that they came from: (articles, beams, 2, length)
@@ -47,7 +47,10 @@ def beam_search(beams: Beams, options: SearchOptions) -> list[list[list[int]]]:
     for length in range(1, options.most_tokens + 1):
         best = scores[:, :1]
         products, places = beams.advance(
-            paths[:, :, 0, length - 1], parents, np.exp(scores - best), bans.at(paths[..., :length])
+            paths[:, :, 0, length - 1],
+            rows * width + origins,
+            np.exp(scores - best),
+            bans.at(paths[..., :length]),
         )
         scores = np.log(np.maximum(products, TINY)) + best  # (articles, 2 × beams)
         origins, slots = np.divmod(places, slot_count)
@@ -60,7 +63,6 @@ def beam_search(beams: Beams, options: SearchOptions) -> list[list[list[int]]]:
                 results.add(row, float(scores[row, rank]), sequence)
             going_on = (rows, ends.argsort(axis=1, kind="stable")[:, :width])  # type: ignore[assignment]
         scores, origins = scores[going_on], origins[going_on]
-        parents = rows * width + origins
         paths = paths[rows, origins]
         paths[:, :, 0, length], paths[:, :, 1, length] = tokens[going_on], slots[going_on]
 
@@ -68,7 +70,7 @@ def beam_search(beams: Beams, options: SearchOptions) -> list[list[list[int]]]:
         if len(unsettled) == 0:
             break
         if len(unsettled) < len(rows):
-            scores, parents, paths = scores[unsettled], parents[unsettled], paths[unsettled]
+            scores, origins, paths = scores[unsettled], origins[unsettled], paths[unsettled]
             rows = rows[: len(unsettled)]
             beams.keep(unsettled)
             results.keep(unsettled)
@@ -103,7 +105,9 @@ class _Results:
         """The rows that neither the stock rule nor the exact bound on a beam's final score can stop."""
         penalty = self.options.length_penalty
         kindest = max(length**penalty, self.options.most_tokens**penalty)
-        return ((best / length**penalty > self.to_enter) & (best / kindest > self.to_matter)).nonzero()[0]
+        return (~((best / length**penalty <= self.to_enter) | (best / kindest <= self.to_matter))).nonzero()[
+            0
+        ]
 
     def keep(self, rows: np.ndarray) -> None:
         self.articles, self.to_enter, self.to_matter = (

@@ -39,6 +39,7 @@ class ModelArguments:
     encoder_layers: int = key(1, "The depth of the encoder.")
     dropout: float = key(0.1, "The share of activations dropped in training.")
     word_dropout: float = key(0.05, "The share of the article's tokens hidden in training.")
+    copy_emphasis: float = key(1.0, "Higher values give less weight to headlines unlike their article.")
     copy_share: float | None = key(None, "How much of a headline to copy. Left out, it follows the corpus.")
     length_penalty: float = key(0.8, "Saved with the model. Higher values give longer headlines.")
     no_repeat_ngram_size: int = key(2, "Saved with the model. No run of so many tokens is written twice.")

@@ -37,7 +37,7 @@ class _Usage:
 def learn_tables(
     tokens: Sequence[str], pairs: Iterable[tuple[list[int], list[int]]], config: PointerConfig
 ) -> dict[str, torch.Tensor]:
-    """`pairs` are the tokens that the encoder reads and those of the headline. See `Lexicon` for the tables."""
+    """Fill a `Lexicon`. `pairs` are the tokens that the encoder reads and those of the headline."""
     parts = [split_affixes(token) for token in tokens]
     usage = _Usage(pairs, parts)
     need = usage.not_copied + 0.1 * usage.in_headlines + 1e-6 * usage.in_articles

@@ -22,10 +22,10 @@ _GROUPS: list[Any] = [DataArguments, ModelArguments, HeadlineTrainingArguments]
 _FIELDS = {field.name: field for group in _GROUPS for field in dataclasses.fields(group) if field.init}
 _NEVER_SAVED = {"hub_token", "overwrite", "resume_from_checkpoint", "local_rank"}
 _POSITIVE = (
-    "vocab_size max_source_length context_length generator_size hidden_size intermediate_size encoder_layers "
-    "forms_per_token embedding_rows max_target_length max_train_samples max_eval_samples max_minutes cpu_threads learning_rate "
-    "num_train_epochs per_device_train_batch_size per_device_eval_batch_size gradient_accumulation_steps "
-    "generation_num_beams"
+    "vocab_size max_source_length context_length generator_size forms_per_token embedding_rows hidden_size "
+    "intermediate_size encoder_layers max_target_length max_train_samples max_eval_samples max_minutes "
+    "cpu_threads learning_rate num_train_epochs per_device_train_batch_size per_device_eval_batch_size "
+    "gradient_accumulation_steps generation_num_beams"
 )
 _SHARES = "dropout word_dropout label_smoothing_factor"
 
@@ -58,13 +58,13 @@ def parse_recipe(argv: list[str]) -> Recipe:
         raise InputError(f"name a recipe first: a YAML file or one of {', '.join(recipe_names())}")
     from_file = _read(argv[0])
     flags = [flag[2:].partition("=")[0].replace("-", "_") for flag in argv[1:] if flag.startswith("--")]
-    _check_known([*from_file, *(flag.removeprefix("no_") for flag in flags)])
+    given = [*from_file, *(flag if flag in _FIELDS else flag.removeprefix("no_") for flag in flags)]
+    _check_known(given)
     values = vars(parser.parse_args([*_as_flags(from_file), *argv[1:]]))
     _check_values(values)
 
     # The defaults of transformers are left out, so that the saved recipe outlives its renamed keys.
     stock = {field.name for field in dataclasses.fields(HeadlineTrainingArguments.__base__)}  # type: ignore[arg-type]
-    given = {*from_file, *(flag.removeprefix("no_") for flag in flags)}
     resolved = {
         name: value
         for name, value in values.items()
@@ -126,6 +126,7 @@ def _check_values(values: dict[str, Any]) -> None:
             raise InputError(f"{name} must be from 0 to below 1, not {values[name]}")
     if values["hidden_size"] % 8:
         raise InputError(f"hidden_size must be a multiple of 8, not {values['hidden_size']}")
+    values["context_length"] = max(values["context_length"], values["max_source_length"])
     if values["push_to_hub"]:
         raise InputError("push_to_hub is not supported")
 

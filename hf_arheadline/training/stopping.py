@@ -2,9 +2,9 @@
 
 import math
 import signal
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from time import monotonic
 from typing import Any
 
 import torch
@@ -31,10 +31,10 @@ class TimeBudget(TrainerCallback, ExportableState):
         self.spent = 0.0  # as a share of the budget
 
     def on_train_begin(self, *_: Any, **__: Any) -> None:
-        self.began = time.monotonic() - self.spent * self.minutes * 60
+        self.began = monotonic() - self.spent * self.minutes * 60
 
     def on_step_end(self, args: TrainingArguments, state: Any, control: TrainerControl, **_: Any) -> None:
-        self.spent = _largest_of_all_processes((time.monotonic() - self.began) / (self.minutes * 60), args)
+        self.spent = _largest_of_all_processes((monotonic() - self.began) / (self.minutes * 60), args)
         if self.spent >= 1:
             control.should_training_stop = True
             # By epochs, the end of this one brings the last validation and checkpoint.
@@ -79,6 +79,4 @@ class Interruption(TrainerCallback):
 class FiniteLoss(TrainerCallback):
     def on_log(self, args: Any, state: TrainerState, control: Any, logs: Any = None, **_: Any) -> None:
         if not all(math.isfinite(logs.get(name, 0)) for name in ("loss", "eval_loss", "train_loss")):
-            raise InputError(
-                f"the loss is not finite at step {state.global_step}. Train again with a lower --learning_rate"
-            )
+            raise InputError(f"the loss is not finite at step {state.global_step}. Lower the --learning_rate")

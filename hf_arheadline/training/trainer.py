@@ -32,7 +32,7 @@ class HeadlineTrainer(Seq2SeqTrainer):
             callback for callback in self.callback_handler.callbacks if isinstance(callback, TimeBudget)
         ]
 
-        def hurried(factor: Callable[[float], float]) -> Callable[[int], float]:
+        def hurried(factor: Callable[..., float]) -> Callable[[int], float]:
             return lambda step: factor(max(step, min(budgets[0].spent, 1) * num_training_steps))
 
         if budgets and isinstance(scheduler, torch.optim.lr_scheduler.LambdaLR):

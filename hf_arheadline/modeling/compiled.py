@@ -1,0 +1,70 @@
+"""Run the search's two functions in ONNX Runtime, which on a CPU is two to three times as fast.
+
+The graphs are traced from the model's own modules, in float32, so they hold no logic of their own.
+"""
+
+import io
+import warnings
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from .beams import Begin, Runner, Step
+
+
+class Graph:
+    """A module whose tensors all have a free first axis: the articles, unless `axes` names another."""
+
+    def __init__(self, module: nn.Module, example: tuple[Tensor, ...], axes: dict[int, str]) -> None:
+        import onnxruntime
+
+        self.names = [f"input{place}" for place in range(len(example))]
+        free = {name: {0: axes.get(place, "articles")} for place, name in enumerate(self.names)}
+        graph: Any = io.BytesIO()
+        with warnings.catch_warnings(action="ignore"):
+            # The tracing exporter takes a tenth of the time of the one on torch.export.
+            torch.onnx.export(
+                module.eval(),
+                example,
+                graph,
+                input_names=self.names,
+                dynamic_axes=free,
+                opset_version=18,
+                dynamo=False,
+            )
+
+        def session(articles: int | None) -> Any:
+            options = onnxruntime.SessionOptions()
+            options.intra_op_num_threads = 1  # threads gain more by taking different articles
+            options.log_severity_level = 3
+            if articles:
+                options.add_free_dimension_override_by_name("articles", articles)
+            return onnxruntime.InferenceSession(graph.getvalue(), options, ["CPUExecutionProvider"])
+
+        # With every shape known, half of the operations fold away. For one article that is much of the time.
+        self.for_any, self.for_one = session(None), session(1)
+        self.used = [(self.names.index(input.name), input.name) for input in self.for_any.get_inputs()]
+        self.outputs = [output.name for output in self.for_any.get_outputs()]
+
+    def __call__(self, *arrays: np.ndarray) -> list[np.ndarray]:
+        session = self.for_one if len(arrays[0]) == 1 else self.for_any
+        return session.run(self.outputs, {name: arrays[place] for place, name in self.used})
+
+
+@torch.no_grad()
+def onnx_runner(model: Any, width: int) -> Runner:
+    begin, step = Begin(model), Step(model)
+    input_ids = torch.full((2, model.config.context_length), model.config.unk_token_id)
+    beams = torch.zeros(2, width, dtype=torch.long)
+    state = (torch.zeros(2, width, size) for size in model.decoder.state_sizes)
+    example = (
+        beams,
+        beams.clone(),
+        beams.float(),
+        torch.zeros(3, dtype=torch.long),
+        *begin(input_ids),
+        *state,
+    )
+    return Runner(Graph(begin, (input_ids,), {}), Graph(step, example, {3: "banned"}))

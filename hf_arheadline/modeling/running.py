@@ -1,0 +1,102 @@
+"""Choose where a search runs: in torch at first, and in ONNX Runtime once compiling is worth a second."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from threading import Lock
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import torch
+from torch import Tensor
+from transformers.utils import logging
+
+from .beams import ModelBeams, Runner, torch_runner
+from .compiled import onnx_runner
+from .layers import fit_length
+from .search import beam_search
+from .search_options import SearchOptions
+
+# Work is counted in articles and not in seconds, so that the same calls always take the same path.
+WORK_BEFORE_COMPILING = 200
+WORK_OF_A_CALL = 7
+ARTICLES_A_THREAD = 16  # more of them no longer fit the processor's cache
+logger = logging.get_logger("transformers.generation.headlines")
+
+
+@dataclass
+class _Compiled:
+    """The graphs of one state of a model's weights, for one number of beams."""
+
+    stamp: list[Any] = field(default_factory=list)
+    work: int = 0
+    tried: bool = False
+    runner: Runner | None = None
+
+
+_COMPILED: WeakKeyDictionary[Any, dict[int, _Compiled]] = WeakKeyDictionary()
+_COMPILING = Lock()  # the exporter keeps its state in globals
+
+
+def run_search(model: Any, input_ids: Tensor, options: SearchOptions) -> list[list[list[int]]]:
+    config, width = model.config, options.num_beams
+    articles = (
+        fit_length(input_ids, config.context_length, config.pad_token_id).cpu().numpy().astype(np.int64)
+    )
+    compiled = _compiled(model, width)
+    compiled.work += WORK_OF_A_CALL + len(articles)
+    if compiled.work >= WORK_BEFORE_COMPILING and not compiled.tried:
+        _compile(model, width, compiled)
+
+    def search(runner: Runner, part: np.ndarray) -> list[list[list[int]]]:
+        return beam_search(ModelBeams(runner, part, width, model.decoder.state_sizes), options)
+
+    if (runner := compiled.runner) is None:
+        with torch.inference_mode():
+            return search(torch_runner(model), articles)
+    if len(articles) == 1:
+        return search(runner, articles)
+    threads = min(torch.get_num_threads(), len(articles))
+    parts = np.array_split(articles, threads * -(-len(articles) // (threads * ARTICLES_A_THREAD)))
+    with ThreadPoolExecutor(threads) as pool:
+        return [best for found in pool.map(search, [runner] * len(parts), parts) for best in found]
+
+
+def compile_search(model: Any, width: int) -> bool:
+    compiled = _compiled(model, width)
+    _compile(model, width, compiled)
+    return compiled.runner is not None
+
+
+def _compiled(model: Any, width: int) -> _Compiled:
+    """What is known for the weights as they are now. A last value shows edits that bypass the version."""
+    stamp: list[Any] = [dict(vars(model.config))]
+    for module in model.modules():
+        stamp.append(id(module))
+        for tensor in (*module._parameters.values(), *module._buffers.values()):
+            if tensor is not None and tensor.is_cpu:
+                stamp += (
+                    tensor.data_ptr(),
+                    tensor.is_inference() or tensor._version,
+                    tensor.view(-1)[-1].item(),
+                )
+    by_width = _COMPILED.setdefault(model, {})
+    if any(compiled.stamp != stamp for compiled in by_width.values()):
+        by_width.clear()
+    return by_width.setdefault(width, _Compiled(stamp))
+
+
+def _compile(model: Any, width: int, compiled: _Compiled) -> None:
+    # An adapter can be switched off without any change to the weights, which a graph would not follow.
+    has_adapter = any(
+        hasattr(module, "disable_adapters") for module in (*model.encoder.modules(), *model.decoder.modules())
+    )
+    with _COMPILING:
+        if compiled.tried or has_adapter or model.device.type != "cpu" or model.dtype != torch.float32:
+            compiled.tried = True
+            return
+        compiled.tried = True
+        try:
+            compiled.runner = onnx_runner(model, width)
+        except Exception as error:  # as where onnxruntime is not installed: only speed is lost
+            logger.warning(f"The search stays in torch, because ONNX Runtime cannot take it: {error}")
