@@ -21,6 +21,7 @@ from .commands import run_command
 from .peers import SOURCE_LENGTH, bart_tokenizer, converted_bart
 
 ROUNDS = 5
+BEAMS = 6
 BATCH_SIZES = (32, 1)
 FIXED_LENGTH = 16  # an untrained BART never ends by itself, so both sides write this many tokens
 
@@ -28,6 +29,7 @@ FIXED_LENGTH = 16  # an untrained BART never ends by itself, so both sides write
 def measure(args: Namespace, scratch: Path) -> Iterator[dict[str, Any]]:
     articles = [row.article for row in read_rows([args.test_data])]
     pipeline = loading.load_pipeline(args.model)
+    pipeline.model.generation_config.num_beams = BEAMS
     pipeline.model.compile_search()
     rows = pipeline.preprocess(articles)["rows"]
     yield from against_stock(pipeline, rows[:192])
@@ -80,7 +82,7 @@ def against_ctranslate2(
     sources = [tokenizer.tokenize(article)[:SOURCE_LENGTH] for article in articles[: len(rows)]]
     ours = searcher(model.generate, min_length=FIXED_LENGTH + 1, max_length=FIXED_LENGTH + 1)
     settings = {
-        "beam_size": model.generation_config.num_beams,
+        "beam_size": BEAMS,
         "min_decoding_length": FIXED_LENGTH,
         "max_decoding_length": FIXED_LENGTH,
     }

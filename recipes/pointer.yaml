@@ -1,7 +1,5 @@
 # The model to use: it copies from the article and changes the forms of words as a headline needs.
-dropout: 0.2
-word_dropout: 0.1
-
+# The keys left out here, the model's sizes among them, are listed by `arheadline train --help`.
 muon: true
 learning_rate: 0.005
 embedding_lr_factor: 2.5

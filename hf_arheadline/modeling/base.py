@@ -12,7 +12,6 @@ from torch import Tensor, nn
 from transformers import GenerationConfig, GenerationMixin, PreTrainedModel
 
 from .configuration import HeadlineConfig
-from .layers import MASKED
 from .outputs import DecoderCache, HeadlineOutput, Memory
 from .running import compile_search, run_search
 from .search import TINY
@@ -59,20 +58,20 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
             memory, tokens, lexicon.stems[tokens], lexicon(tokens), cache.state
         )
 
-        def log_probs(steps: Any) -> Tensor:
+        def probs(steps: Any) -> Tensor:
             generated = F.linear(queries[steps], cache.generator, self.generator_bias)
-            return torch.cat([generated.float(), copy_scores[steps]], -1).log_softmax(-1)  # (*steps, slots)
+            return torch.cat([generated.float(), copy_scores[steps]], -1).softmax(-1)  # (*steps, slots)
 
         loss = None
         if labels is not None:
             steps = (labels != IGNORED).nonzero(as_tuple=True)  # padding gets no scores
             rows = steps[0]
-            losses = self._token_losses(log_probs(steps), memory.slot_tokens[rows], labels[steps])
+            losses = self._token_losses(probs(steps), memory.slot_tokens[rows], labels[steps])
             count = len(rows) if num_items_in_batch is None else num_items_in_batch
             loss = ((losses * weights[rows]).sum() + further_loss) / count
         return HeadlineOutput(
             loss=loss,
-            logits=None if loss_only else self._over_vocabulary(log_probs(...), memory.slot_tokens),
+            logits=None if loss_only else self._over_vocabulary(probs(...), memory.slot_tokens),
             cache=DecoderCache(state, cache.generator) if use_cache else None,
         )
 
@@ -84,25 +83,19 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
         tokens = F.pad(labels[:, :-1], (1, 0), value=self.config.decoder_start_token_id)
         return tokens.masked_fill(tokens == IGNORED, self.config.pad_token_id)
 
-    def _token_losses(self, log_probs: Tensor, slot_tokens: Tensor, labels: Tensor) -> Tensor:
-        """`log_probs` and `slot_tokens` are (tokens, slots). A label in no slot is learnt as unknown."""
+    def _token_losses(self, probs: Tensor, slot_tokens: Tensor, labels: Tensor) -> Tensor:
+        """`probs` and `slot_tokens` are (tokens, slots). A label in no slot is learnt as unknown."""
         hits = slot_tokens == labels[:, None]
         hits[:, self.config.unk_token_id] |= ~hits.any(1)  # special tokens have the first slots
-        loss = -log_probs.masked_fill(~hits, MASKED).logsumexp(1)
+        losses = -_log((probs * hits).sum(1))
         if smoothing := self.config.label_smoothing * self.training:
-            spread = -log_probs[:, : len(self.generator_bias)].mean(1)  # masked slots get no share
-            loss = (1 - smoothing) * loss + smoothing * spread
-        return loss
+            spread = -_log(probs[:, : len(self.generator_bias)]).mean(1)  # masked slots get no share
+            losses = (1 - smoothing) * losses + smoothing * spread
+        return losses
 
-    def _over_vocabulary(self, log_probs: Tensor, slot_tokens: Tensor) -> Tensor:
-        probs = log_probs.new_zeros(
-            *log_probs.shape[:2], self.config.vocab_size
-        )  # (rows, target, vocabulary)
-        return (
-            probs.scatter_add(2, slot_tokens[:, None].expand_as(log_probs), log_probs.exp())
-            .clamp_min(TINY)
-            .log()
-        )
+    def _over_vocabulary(self, probs: Tensor, slot_tokens: Tensor) -> Tensor:
+        dense = probs.new_zeros(*probs.shape[:2], self.config.vocab_size)  # (rows, target, vocabulary)
+        return _log(dense.scatter_add_(2, slot_tokens[:, None].expand_as(probs), probs))
 
     @classmethod
     def _supports_default_dynamic_cache(cls) -> bool:
@@ -117,9 +110,8 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
     ) -> Any:
         """The stock `generate()`, by way of the tuned search wherever that covers the settings."""
         given = vars(generation_config) | kwargs if generation_config else kwargs
-        settings = vars(self.generation_config) | {
-            name: value for name, value in given.items() if value is not None
-        }
+        given = {name: value for name, value in given.items() if value is not None}
+        settings = vars(self.generation_config) | given
         input_ids, attention_mask = settings.pop("input_ids", inputs), settings.pop("attention_mask", None)
         options = SearchOptions.covering(settings)
         if options is None or input_ids is None or args or self.training:
@@ -134,3 +126,7 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
     def compile_search(self) -> bool:
         """Move the search to ONNX Runtime now, and not once it has had enough work. Say whether it could."""
         return compile_search(self, self.generation_config.num_beams or 1)
+
+
+def _log(probs: Tensor) -> Tensor:
+    return probs.clamp_min(TINY).log()

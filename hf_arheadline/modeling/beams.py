@@ -1,6 +1,7 @@
 """A model's side of the search, as two functions of plain tensors that torch or ONNX Runtime can run."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,7 +41,9 @@ class Step(nn.Module):
         self, tokens: Tensor, parents: Tensor, weights: Tensor, banned: Tensor, *rest: Tensor
     ) -> tuple[Tensor, ...]:
         homes, *memory = rest[: -len(self.decoder.state_sizes)]
-        state = tuple(part.flatten(0, 1)[parents] for part in rest[-len(self.decoder.state_sizes) :])
+        state = tuple(
+            part.flatten(0, 1)[parents].to(self.bias) for part in rest[-len(self.decoder.state_sizes) :]
+        )
         tokens = tokens[:, :, None]  # (articles, beams, one token)
         queries, copy_scores, state = self.decoder(
             self.memory_class(*memory), tokens, self.lexicon.stems[tokens], self.lexicon(tokens), state
@@ -65,11 +68,7 @@ class Runner(NamedTuple):
 
 
 def torch_runner(model: Any) -> Runner:
-    device, dtype = model.device, model.dtype
-
-    def load(array: np.ndarray) -> Tensor:
-        return torch.as_tensor(array, device=device, dtype=dtype if array.dtype.kind == "f" else None)
-
+    load = partial(torch.as_tensor, device=model.device)
     return Runner(Begin(model), Step(model), load, lambda tensor: tensor.cpu().numpy())
 
 

@@ -40,7 +40,7 @@ class PointerConfig(HeadlineConfig):
 
     model_type = "arheadline-pointer"
 
-    max_source_length: int = 80
+    max_source_length: int = 64
     generator_size: int = 1024
     embedding_rows: int = 10240
     rows_per_token: int = 20
@@ -50,7 +50,7 @@ class PointerConfig(HeadlineConfig):
     num_attention_heads: int = 4
     encoder_layers: int = 1
     dropout: float = 0.1
-    word_dropout: float = 0.05
+    word_dropout: float = 0.15
     salience_weight: float = 0.5
     copy_emphasis: float = 1.0
     copy_share: float = 0.8

@@ -40,9 +40,7 @@ _COMPILING = Lock()  # the exporter keeps its state in globals
 
 def run_search(model: Any, input_ids: Tensor, options: SearchOptions) -> list[list[list[int]]]:
     config, width = model.config, options.num_beams
-    articles = (
-        fit_length(input_ids, config.context_length, config.pad_token_id).cpu().numpy().astype(np.int64)
-    )
+    articles = fit_length(input_ids.long(), config.context_length, config.pad_token_id).cpu().numpy()
     compiled = _compiled(model, width)
     compiled.work += WORK_OF_A_CALL + len(articles)
     if compiled.work >= WORK_BEFORE_COMPILING and not compiled.tried:
@@ -75,11 +73,8 @@ def _compiled(model: Any, width: int) -> _Compiled:
         stamp.append(id(module))
         for tensor in (*module._parameters.values(), *module._buffers.values()):
             if tensor is not None and tensor.is_cpu:
-                stamp += (
-                    tensor.data_ptr(),
-                    tensor.is_inference() or tensor._version,
-                    tensor.view(-1)[-1].item(),
-                )
+                version = None if tensor.is_inference() else tensor._version
+                stamp += (tensor.data_ptr(), version, tensor.reshape(-1)[-1].item())
     by_width = _COMPILED.setdefault(model, {})
     if any(compiled.stamp != stamp for compiled in by_width.values()):
         by_width.clear()
@@ -88,14 +83,11 @@ def _compiled(model: Any, width: int) -> _Compiled:
 
 def _compile(model: Any, width: int, compiled: _Compiled) -> None:
     # An adapter can be switched off without any change to the weights, which a graph would not follow.
-    has_adapter = any(
-        hasattr(module, "disable_adapters") for module in (*model.encoder.modules(), *model.decoder.modules())
-    )
+    has_adapter = any(hasattr(module, "base_layer") for module in model.modules())
     with _COMPILING:
-        if compiled.tried or has_adapter or model.device.type != "cpu" or model.dtype != torch.float32:
-            compiled.tried = True
+        tried, compiled.tried = compiled.tried, True
+        if tried or has_adapter or model.device.type != "cpu" or model.dtype != torch.float32:
             return
-        compiled.tried = True
         try:
             compiled.runner = onnx_runner(model, width)
         except Exception as error:  # as where onnxruntime is not installed: only speed is lost

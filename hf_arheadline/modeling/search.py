@@ -110,11 +110,8 @@ class _Results:
         ]
 
     def keep(self, rows: np.ndarray) -> None:
-        self.articles, self.to_enter, self.to_matter = (
-            self.articles[rows],
-            self.to_enter[rows],
-            self.to_matter[rows],
-        )
+        self.articles = self.articles[rows]
+        self.to_enter, self.to_matter = self.to_enter[rows], self.to_matter[rows]
 
     def best(self) -> list[list[list[int]]]:
         count = self.options.num_return_sequences

@@ -29,7 +29,7 @@ class DataArguments:
 class ModelArguments:
     vocab_size: int = key(32000, "The most tokens in the BPE vocabulary.")
     fold_spelling: bool = key(False, "Fold hamza, taa marbuta and alif maqsura. Headlines are folded too.")
-    max_source_length: int = key(80, "The tokens at the top of the article that the encoder reads.")
+    max_source_length: int = key(64, "The tokens at the top of the article that the encoder reads.")
     context_length: int = key(256, "The tokens in which the model counts how often each word returns.")
     generator_size: int = key(1024, "The tokens that can be written freely. All others are copied.")
     forms_per_token: int = key(4, "The forms in which a word can be copied, its own included.")
@@ -38,10 +38,10 @@ class ModelArguments:
     intermediate_size: int = key(512, "The width of the decoder's feed-forward layer.")
     encoder_layers: int = key(1, "The depth of the encoder.")
     dropout: float = key(0.1, "The share of activations dropped in training.")
-    word_dropout: float = key(0.05, "The share of the article's tokens hidden in training.")
+    word_dropout: float = key(0.15, "The share of the article's tokens hidden in training.")
     copy_emphasis: float = key(1.0, "Higher values give less weight to headlines unlike their article.")
     copy_share: float | None = key(None, "How much of a headline to copy. Left out, it follows the corpus.")
-    length_penalty: float = key(0.8, "Saved with the model. Higher values give longer headlines.")
+    length_penalty: float = key(1.0, "Saved with the model. Higher values give longer headlines.")
     no_repeat_ngram_size: int = key(2, "Saved with the model. No run of so many tokens is written twice.")
 
 
@@ -53,9 +53,9 @@ class HeadlineTrainingArguments(Seq2SeqTrainingArguments):
     embedding_lr_factor: float = key(1.0, "With `muon`, embeddings learn this many times as fast.")
     cpu_threads: int | None = key(None, "Threads a process. Left out, the processes share all cores.")
     overwrite: bool = key(False, "Start again in an output folder that holds an earlier run.")
-    bf16: bool | None = key(None, "Mixed precision. Left out, it is on where the hardware has bf16.")  # type: ignore[assignment]
+    bf16: bool | None = key(None, "Mixed precision. Left out, it is on where the hardware has bf16.")
     # The defaults that differ from those of transformers.
-    generation_num_beams: int | None = key(6, "Saved with the model.")
+    generation_num_beams: int | None = key(4, "Saved with the model.")
     logging_nan_inf_filter: bool = key(
         False, "Hide losses that are not finite, where they should stop the run."
     )
@@ -63,7 +63,7 @@ class HeadlineTrainingArguments(Seq2SeqTrainingArguments):
     dataloader_pin_memory: bool = key(False, "Batches are too small to gain from it.")
 
     def __post_init__(self) -> None:
-        self.use_cpu = self.use_cpu or not torch.accelerator.is_available()
+        self.use_cpu: bool = self.use_cpu or not torch.accelerator.is_available()
         if self.bf16 is None:
             self.bf16 = not self.fp16 and _has_bf16(self.use_cpu)
         super().__post_init__()

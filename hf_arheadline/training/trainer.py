@@ -14,6 +14,7 @@ from .stopping import TimeBudget
 
 class HeadlineTrainer(Seq2SeqTrainer):
     args: HeadlineTrainingArguments
+    optimizer: torch.optim.Optimizer | None
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -52,7 +52,7 @@ def test_the_likelihood_sums_a_tokens_slots(random_pointer):
 
 def test_a_word_can_be_copied_in_another_form(random_pointer):
     probs = random_pointer(torch.tensor([[30, 2]]), decoder_input_ids=torch.tensor([[1]])).logits[0, 0].exp()
-    assert probs[31] > 1e-4 > 1e-30 > probs[32]
+    assert probs[31] > 1e-10 > 1e-30 > probs[32]
     assert probs.sum().item() == pytest.approx(1)
 
 

@@ -119,3 +119,11 @@ def test_impossible_settings_are_refused(random_pointer, random_articles):
         random_pointer.generate(random_articles, num_beams=2, num_return_sequences=3)
     with pytest.raises(ValueError, match="num_baems"):
         random_pointer.generate(random_articles, num_baems=2)
+
+
+def test_a_model_in_bfloat16_searches_in_torch(random_pointer, random_articles):
+    model = random_pointer.to(torch.bfloat16)
+    assert not model.compile_search()
+    assert unpadded(model.generate(random_articles, max_length=3)) == stock(
+        model, random_articles, max_length=3
+    )
