@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
+import torch
 from transformers import GenerationMixin
 
 from hf_arheadline.cli.main import main
@@ -31,7 +32,7 @@ def measure(args: Namespace, scratch: Path) -> Iterator[dict[str, Any]]:
     pipeline = loading.load_pipeline(args.model)
     pipeline.model.generation_config.num_beams = BEAMS
     pipeline.model.compile_search()
-    rows = pipeline.preprocess(articles)["rows"]
+    rows = [row for row in pipeline.preprocess(articles) if row]
     yield from against_stock(pipeline, rows[:192])
     yield from against_ctranslate2(pipeline.model, rows[:192], articles, args, scratch)
     yield from through_interfaces(pipeline, rows, articles, args, scratch)
@@ -70,7 +71,7 @@ def against_stock(pipeline: Any, rows: list[list[int]]) -> Iterator[dict[str, An
         same = sum(a == b for a, b in zip(*texts, strict=True))
         yield {
             "batch": size,
-            **rates(len(rows), systems, rounds=1 if size == 1 else 2),
+            **rates(len(rows), systems, rounds=1),
             "same_headlines": f"{same}/{len(rows)}",
         }
 
@@ -88,14 +89,12 @@ def against_ctranslate2(
     }
     for size in BATCH_SIZES:
         systems = {"ours": partial(in_batches, ours, rows, size)}
+        workers = min(size, args.threads)  # as in ours, threads take different articles: its faster way
         for precision in ("float32", "int8"):
-            # Its threads can share each product, or take different articles as ours do.
-            for workers in {1, min(size, args.threads)}:
-                translator = converted_bart(tokenizer, scratch, precision, workers, args.threads // workers)
-                translate = partial(translator.translate_batch, max_batch_size=size // workers, **settings)
-                systems[f"ctranslate2 {precision}, {workers} workers"] = partial(
-                    in_batches, translate, sources, size
-                )
+            translator = converted_bart(tokenizer, scratch, precision, workers)
+            translate = partial(translator.translate_batch, max_batch_size=size // workers, **settings)
+            systems[f"ctranslate2 {precision}"] = partial(in_batches, translate, sources, size)
+        torch.set_num_threads(args.threads)  # which CTranslate2 has changed
         yield {"batch": size, "tokens": FIXED_LENGTH, **rates(len(rows), systems)}
 
 

@@ -36,9 +36,7 @@ def stock_bart(tokenizer: PreTrainedTokenizerBase) -> BartForConditionalGenerati
     return BartForConditionalGeneration(config)
 
 
-def converted_bart(
-    tokenizer: PreTrainedTokenizerBase, folder: Path, precision: str, workers: int, threads: int
-) -> Any:
+def converted_bart(tokenizer: PreTrainedTokenizerBase, folder: Path, precision: str, workers: int) -> Any:
     import ctranslate2
 
     model = stock_bart(tokenizer)
@@ -47,6 +45,4 @@ def converted_bart(
     tokenizer.save_pretrained(folder / "bart")
     converter = ctranslate2.converters.TransformersConverter(str(folder / "bart"))
     converted = converter.convert(str(folder / precision), quantization=precision, force=True)
-    return ctranslate2.Translator(
-        converted, compute_type=precision, inter_threads=workers, intra_threads=threads
-    )
+    return ctranslate2.Translator(converted, compute_type=precision, inter_threads=workers, intra_threads=1)

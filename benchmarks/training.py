@@ -27,9 +27,8 @@ def measure(args: Namespace, scratch: Path) -> Iterator[dict[str, Any]]:
     splits = ("--validation_data", args.validation_data, "--test_size", 0)
     run_command("prepare", *args.train_data, *splits, "--output", prepared, threads=args.threads)
 
-    ours = run_command(
-        "train", "pointer", "--train_data", prepared, "--output_dir", model, threads=args.threads
-    )
+    keys = ("--train_data", prepared, "--output_dir", model, "--num_train_epochs", 3)
+    ours = run_command("train", "pointer", *keys, threads=args.threads)
     rows, headlines = zip(*headlines_for(load_pipeline(str(model)), read_rows([args.test_data])), strict=True)
     scores = score(headlines, [row.headline for row in rows])
     rate = json.loads((model / "train_results.json").read_bytes())["train_samples_per_second"]

@@ -8,13 +8,14 @@ import numpy as np
 import torch
 from transformers import PreTrainedTokenizerFast
 
-from .cleaning import clean_article
+from .cleaning import split_sentences, story_sentences
 
 MAX_REMEMBERED_WORDS = 100_000
 MAX_WORD_LENGTH = 100  # a longer run without a space is no word, and only its start is read
 
 
 _LETTERS = "ءآأؤإئابةتثجحخدذرزسشصضطظعغفقكلمنهوىي"
+_ARABIC = re.compile(f"[{_LETTERS}]")
 _PLAIN_WORD = re.compile(f"([{_LETTERS}]+)([.،]?)")
 
 
@@ -24,18 +25,26 @@ class _WordIds(dict[str, tuple[int, ...]]):
     def __init__(self, tokenizer: PreTrainedTokenizerFast) -> None:
         backend = tokenizer.backend_tokenizer
         self.normalize, self.split = backend.normalizer.normalize_str, backend.pre_tokenizer.pre_tokenize_str
-        self.merge = backend.model.tokenize
+        self.merge, self.id_of = backend.model.tokenize, backend.model.token_to_id
         # The rules cost four times as much as the merges. Most words need none, unless spelling is folded.
-        self.skips_rules = all(self._units(_LETTERS + end) == [f"▁{_LETTERS}", end] for end in ".،")
+        self.skips_rules = all(
+            self._units(_LETTERS + end) == [f"▁{_LETTERS}", end] and self.id_of(end) for end in ".،"
+        )
 
     def _units(self, word: str) -> list[str]:
         return [unit for unit, _ in self.split(self.normalize(word))]
 
     def __missing__(self, word: str) -> tuple[int, ...]:
         start = word[:MAX_WORD_LENGTH]
-        plain = self.skips_rules and _PLAIN_WORD.fullmatch(start)
-        units = (f"▁{plain[1]}", plain[2]) if plain else self._units(start)
-        ids = self[start] = tuple([token.id for unit in units if unit for token in self.merge(unit)])
+        if not (self.skips_rules and (plain := _PLAIN_WORD.fullmatch(start))):
+            ids = tuple([token.id for unit in self._units(start) for token in self.merge(unit)])
+        elif plain[2]:
+            ids = self[plain[1]] + (self.id_of(plain[2]),)
+        elif whole := self.id_of(f"▁{start}"):
+            ids = (whole,)
+        else:
+            ids = tuple([token.id for token in self.merge(f"▁{start}")])
+        self[start] = ids
         return ids
 
 
@@ -51,18 +60,26 @@ class ArticleTokenizer:
         self.max_length, self.boilerplate = max_length, frozenset(boilerplate)
         self.words, self.end = _WordIds(tokenizer), tokenizer.eos_token_id
 
-    def clean(self, article: str) -> str:
-        """As much of the story as the model can take: every word is at least one token."""
-        return clean_article(article, self.boilerplate, self.max_length)
-
     def encode(self, cleaned: Sequence[str]) -> list[list[int]]:
+        return [self._read([text])[0] for text in cleaned]
+
+    def encode_raw(self, article: str) -> list[int] | None:
+        """Clean only as far as the model reads. None where that part has no Arabic."""
+        ids, has_arabic = self._read(story_sentences(split_sentences(article), self.boilerplate))
+        return ids if has_arabic else None
+
+    def _read(self, sentences: Iterable[str]) -> tuple[list[int], bool]:
         if len(self.words) > MAX_REMEMBERED_WORDS:
             self.words.clear()
-        length, ids_of = self.max_length - 1, self.words.__getitem__
-        tokens = (
-            chain.from_iterable(map(ids_of, article.split(None, length)[:length])) for article in cleaned
-        )
-        return [[*islice(ids, length), self.end] for ids in tokens]
+        length, ids_of, has_arabic = self.max_length - 1, self.words.__getitem__, False
+        ids: list[int] = []
+        for sentence in sentences:
+            has_arabic = has_arabic or bool(_ARABIC.search(sentence))
+            words = sentence.split(None, length)[:length]
+            ids += islice(chain.from_iterable(map(ids_of, words)), length - len(ids))
+            if len(ids) == length:
+                break
+        return [*ids, self.end], has_arabic
 
 
 def pad(rows: Sequence[Sequence[int]], value: int) -> torch.Tensor:

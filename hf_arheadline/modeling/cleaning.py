@@ -70,17 +70,9 @@ def clean_headline(text: str) -> str:
     return " ".join(_plain_text(text).split())
 
 
-def clean_article(text: str, boilerplate: Container[str] = frozenset(), max_words: int | None = None) -> str:
-    """Return the story on one line, without markup, byline or the sentences hashed in `boilerplate`.
-
-    With `max_words`, return that many words of the same result and read no further than they need.
-    """
-    words: list[str] = []
-    for sentence in story_sentences(split_sentences(text), boilerplate):
-        words += sentence.split(" ")
-        if max_words is not None and len(words) >= max_words:
-            break
-    return " ".join(words[:max_words])
+def clean_article(text: str, boilerplate: Container[str] = frozenset()) -> str:
+    """Return the story on one line, without markup, byline or the sentences hashed in `boilerplate`."""
+    return " ".join(story_sentences(split_sentences(text), boilerplate))
 
 
 def split_sentences(text: str) -> Iterator[str]:

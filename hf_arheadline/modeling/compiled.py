@@ -38,6 +38,7 @@ class Graph:
         def session(articles: int | None) -> Any:
             options = onnxruntime.SessionOptions()
             options.intra_op_num_threads = 1  # threads gain more by taking different articles
+            options.enable_mem_pattern = False  # shapes change at every step, and each plan would be kept
             options.log_severity_level = 3
             if articles:
                 options.add_free_dimension_override_by_name("articles", articles)

@@ -1,6 +1,5 @@
 """The `summarization` pipeline, with the call contract that it had in transformers 4."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Any
@@ -13,7 +12,6 @@ from .articles import ArticleTokenizer, pad
 from .configuration import HeadlineConfig
 
 BATCH_SIZE = 32
-_ARABIC = re.compile("[ء-ي]")
 logger = logging.get_logger("transformers.pipelines.summarization")
 Result = list[dict[str, Any]]  # an article's headlines
 
@@ -68,37 +66,31 @@ class HeadlinePipeline(Pipeline):
         output = {"return_tensors": kwargs.pop("return_tensors")} if "return_tensors" in kwargs else {}
         return {}, kwargs.pop("generate_kwargs", {}) | kwargs, output
 
-    def preprocess(self, articles: list[str], **_: Any) -> dict[str, Any]:
+    def preprocess(self, articles: list[str], **_: Any) -> list[list[int] | None]:
         for article in articles:
             if not isinstance(article, str):
                 raise TypeError(f"an article must be a string, not {type(article).__name__}")
         if self.articles is None:
-            rows = self.tokenizer(articles, truncation=True)["input_ids"]
-            return {"rows": rows, "usable": [True] * len(rows)}
-        cleaned = list(map(self.articles.clean, articles))
-        usable = [bool(_ARABIC.search(article)) for article in cleaned]
-        return {
-            "rows": self.articles.encode([a for a, use in zip(cleaned, usable, strict=True) if use]),
-            "usable": usable,
-        }
+            return self.tokenizer(articles, truncation=True)["input_ids"]
+        return list(map(self.articles.encode_raw, articles))
 
-    def _forward(self, batch: dict[str, Any], **generation: Any) -> dict[str, Any]:
+    def _forward(self, rows: list[list[int] | None], **generation: Any) -> list[list[list[int]]]:
         defaults = generation.get("generation_config") or self.model.generation_config
         count = generation.get("num_return_sequences") or defaults.num_return_sequences or 1
         sequences = []
-        if batch["rows"]:
-            input_ids = pad(batch["rows"], self.tokenizer.pad_token_id).to(self.device)
-            attention_mask = (input_ids != self.tokenizer.pad_token_id).long()
-            sequences = self.model.generate(
-                input_ids=input_ids, attention_mask=attention_mask, **generation
-            ).tolist()
+        if usable := [row for row in rows if row]:
+            input_ids = pad(usable, self.tokenizer.pad_token_id).to(self.device)
+            mask = (input_ids != self.tokenizer.pad_token_id).long()
+            sequences = self.model.generate(input_ids=input_ids, attention_mask=mask, **generation).tolist()
         found = iter(sequences)
-        return {"sequences": [list(islice(found, count)) if use else [[]] * count for use in batch["usable"]]}
+        return [list(islice(found, count)) if row else [[]] * count for row in rows]
 
-    def postprocess(self, batch: dict[str, Any], return_tensors: bool = False, **_: Any) -> list[Result]:
+    def postprocess(
+        self, found: list[list[list[int]]], return_tensors: bool = False, **_: Any
+    ) -> list[Result]:
         def result(ids: list[int]) -> dict[str, Any]:
             if return_tensors:
                 return {"summary_token_ids": torch.tensor(ids, dtype=torch.long)}
             return {"summary_text": self.tokenizer.decode(ids, skip_special_tokens=True)}
 
-        return [list(map(result, sequences)) for sequences in batch["sequences"]]
+        return [list(map(result, sequences)) for sequences in found]

@@ -110,20 +110,14 @@ def test_hashes_in_saved_models_stay_valid():
 
 
 @seeded
-@given(texts, st.integers(0, 120))
-def test_max_words_gives_the_start_of_the_full_result(text, count):
-    assert clean_article(text, max_words=count).split() == clean_article(text).split()[:count]
-
-
-@seeded
 @given(st.lists(st.sampled_from(["كلمة", "رقم.", "1,094.50", "د.", "لماذا؟", "س" * 150]), max_size=900))
 def test_plain_text_of_any_length_is_unchanged(words):
     assert clean_article(" ".join(words)) == " ".join(words)
 
 
 @pytest.mark.parametrize("unit", [f"{STORY} ", "كلمة ", "<b>كلمة</b> "])
-def test_max_words_reads_only_the_start(monkeypatch, unit):
+def test_the_first_sentence_costs_only_the_start(monkeypatch, unit):
     read = []
     monkeypatch.setattr(cleaning, "normalize", lambda text: read.append(len(text)) or text)
-    assert len(clean_article(unit * 100_000, max_words=50).split()) == 50
+    assert next(cleaning.split_sentences(unit * 100_000)).startswith((STORY, "كلمة كلمة"))
     assert sum(read) < 5000

@@ -6,7 +6,7 @@ from transformers import pipeline
 
 from hf_arheadline.modeling import articles as articles_module
 from hf_arheadline.modeling.articles import ArticleTokenizer
-from hf_arheadline.modeling.cleaning import sentence_hash
+from hf_arheadline.modeling.cleaning import clean_article, sentence_hash
 
 
 @pytest.fixture
@@ -85,6 +85,8 @@ def test_remembered_words_give_the_tokenizers_own_ids(summarizer, sample, monkey
             == summarizer.tokenizer([article], truncation=True, max_length=70).input_ids
         )
     assert len(quick.words) < 300
+    for article in (row["article"] for row in sample):
+        assert [quick.encode_raw(article)] == quick.encode([clean_article(article)])
 
 
 def test_importing_the_package_is_what_brings_the_task_back():
