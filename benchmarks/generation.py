@@ -21,8 +21,8 @@ from hf_arheadline.modeling.articles import pad
 from .commands import run_command
 from .peers import SOURCE_LENGTH, bart_tokenizer, converted_bart
 
-ROUNDS = 5
-BEAMS = 6
+ROUNDS = 9
+BEAMS = 6  # against the peers; the interfaces are timed with the model's own
 BATCH_SIZES = (32, 1)
 FIXED_LENGTH = 16  # an untrained BART never ends by itself, so both sides write this many tokens
 
@@ -30,12 +30,13 @@ FIXED_LENGTH = 16  # an untrained BART never ends by itself, so both sides write
 def measure(args: Namespace, scratch: Path) -> Iterator[dict[str, Any]]:
     articles = [row.article for row in read_rows([args.test_data])]
     pipeline = loading.load_pipeline(args.model)
+    rows = [row for row in pipeline.preprocess(articles) if row]
+    pipeline.model.compile_search()
+    yield from through_interfaces(pipeline, rows, articles, args, scratch)
     pipeline.model.generation_config.num_beams = BEAMS
     pipeline.model.compile_search()
-    rows = [row for row in pipeline.preprocess(articles) if row]
     yield from against_stock(pipeline, rows[:192])
     yield from against_ctranslate2(pipeline.model, rows[:192], articles, args, scratch)
-    yield from through_interfaces(pipeline, rows, articles, args, scratch)
 
 
 def rates(count: int, systems: dict[str, Callable[[], Any]], rounds: int = ROUNDS) -> dict[str, float]:
@@ -101,8 +102,12 @@ def against_ctranslate2(
 def through_interfaces(
     pipeline: Any, rows: list[list[int]], articles: list[str], args: Namespace, scratch: Path
 ) -> Iterator[dict[str, Any]]:
-    """Every round meets the articles' words for the first time."""
-    fresh = partial(type(pipeline), model=pipeline.model, tokenizer=pipeline.tokenizer)
+    """Each round starts with no word remembered, as a new process does."""
+
+    def fresh() -> Any:
+        pipeline.articles.words.forget()
+        return pipeline
+
     command = [
         "generate",
         args.test_data,

@@ -16,7 +16,8 @@ MAX_WORD_LENGTH = 100  # a longer run without a space is no word, and only its s
 
 _LETTERS = "ءآأؤإئابةتثجحخدذرزسشصضطظعغفقكلمنهوىي"
 _ARABIC = re.compile(f"[{_LETTERS}]")
-_PLAIN_WORD = re.compile(f"([{_LETTERS}]+)([.،]?)")
+_OPENING, _CLOSING = '«"(', '»")،:؛؟!.'
+_WORD_WITH_SIGNS = re.compile(f"([{_OPENING}]?)([{_LETTERS}]+)([{_CLOSING[:-1]}]*[.]?)")
 
 
 class _WordIds(dict[str, tuple[int, ...]]):
@@ -25,26 +26,40 @@ class _WordIds(dict[str, tuple[int, ...]]):
     def __init__(self, tokenizer: PreTrainedTokenizerFast) -> None:
         backend = tokenizer.backend_tokenizer
         self.normalize, self.split = backend.normalizer.normalize_str, backend.pre_tokenizer.pre_tokenize_str
-        self.merge, self.id_of = backend.model.tokenize, backend.model.token_to_id
+        self.merge = backend.model.tokenize
         # The rules cost four times as much as the merges. Most words need none, unless spelling is folded.
         self.skips_rules = all(
-            self._units(_LETTERS + end) == [f"▁{_LETTERS}", end] and self.id_of(end) for end in ".،"
+            self._units(sign + _LETTERS + _CLOSING) == [f"▁{sign}", f"▁{_LETTERS}", *_CLOSING]
+            for sign in _OPENING
         )
+        self.signs = {sign: self._merged(sign) for sign in _CLOSING}
+        self.whole_words = {
+            token[1:]: (index,)
+            for token, index in backend.get_vocab().items()
+            if self.skips_rules and token[0] == "▁" and token[1:].isalpha()
+        }
+        self.update(self.whole_words)
+
+    def forget(self) -> None:
+        self.clear()
+        self.update(self.whole_words)
 
     def _units(self, word: str) -> list[str]:
         return [unit for unit, _ in self.split(self.normalize(word))]
 
+    def _merged(self, unit: str) -> tuple[int, ...]:
+        return tuple([token.id for token in self.merge(unit)])
+
     def __missing__(self, word: str) -> tuple[int, ...]:
-        start = word[:MAX_WORD_LENGTH]
-        if not (self.skips_rules and (plain := _PLAIN_WORD.fullmatch(start))):
-            ids = tuple([token.id for unit in self._units(start) for token in self.merge(unit)])
-        elif plain[2]:
-            ids = self[plain[1]] + (self.id_of(plain[2]),)
-        elif whole := self.id_of(f"▁{start}"):
-            ids = (whole,)
+        word = word[:MAX_WORD_LENGTH]
+        if not (self.skips_rules and (parts := _WORD_WITH_SIGNS.fullmatch(word))):
+            ids = sum(map(self._merged, self._units(word)), ())
+        elif parts[2] == word:
+            ids = self._merged(f"▁{word}")
         else:
-            ids = tuple([token.id for token in self.merge(f"▁{start}")])
-        self[start] = ids
+            opening = self[parts[1]] if parts[1] else ()
+            ids = sum(map(self.signs.__getitem__, parts[3]), opening + self[parts[2]])
+        self[word] = ids
         return ids
 
 
@@ -69,8 +84,8 @@ class ArticleTokenizer:
         return ids if has_arabic else None
 
     def _read(self, sentences: Iterable[str]) -> tuple[list[int], bool]:
-        if len(self.words) > MAX_REMEMBERED_WORDS:
-            self.words.clear()
+        if len(self.words) > len(self.words.whole_words) + MAX_REMEMBERED_WORDS:
+            self.words.forget()
         length, ids_of, has_arabic = self.max_length - 1, self.words.__getitem__, False
         ids: list[int] = []
         for sentence in sentences:

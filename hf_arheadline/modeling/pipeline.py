@@ -36,11 +36,12 @@ class HeadlinePipeline(Pipeline):
         self, inputs: Any, batch_size: int | None = None, num_workers: int | None = None, **kwargs: Any
     ) -> Any:
         """A string or a list gives a flat list, nested only where each of several articles has several
-        headlines. Any other iterable gives an iterator, with a list for each article."""
-        if isinstance(inputs, bytes | dict) or not isinstance(inputs, Iterable):
+        headlines. An iterator or a torch data set gives an iterator, with a list for each article."""
+        is_lazy = isinstance(inputs, Iterator | torch.utils.data.Dataset)
+        if isinstance(inputs, bytes | dict) or not (is_lazy or isinstance(inputs, Iterable)):
             raise TypeError(f"pass an article or a list of articles, not {type(inputs).__name__}")
         results = self.stream([inputs] if isinstance(inputs, str) else inputs, batch_size, **kwargs)
-        if not isinstance(inputs, str | list | tuple):
+        if is_lazy:
             return results
         listed = list(results)
         if empty := [place for place, result in enumerate(listed) if result[0].get("summary_text") == ""]:

@@ -13,6 +13,7 @@ import yaml
 from transformers import HfArgumentParser
 
 from ..errors import InputError
+from ..evaluation.metrics import OVERLAP_METRICS
 from .arguments import DataArguments, HeadlineTrainingArguments, ModelArguments
 
 _PACKAGE = Path(__file__).parents[1]
@@ -22,11 +23,12 @@ _GROUPS: list[Any] = [DataArguments, ModelArguments, HeadlineTrainingArguments]
 _FIELDS = {field.name: field for group in _GROUPS for field in dataclasses.fields(group) if field.init}
 _NEVER_SAVED = {"hub_token", "overwrite", "resume_from_checkpoint", "local_rank"}
 _POSITIVE = (
-    "vocab_size max_source_length context_length generator_size forms_per_token embedding_rows hidden_size "
+    "vocab_size max_source_length context_length generator_size forms_per_token hidden_size "
     "intermediate_size encoder_layers max_target_length max_train_samples max_eval_samples max_minutes "
     "cpu_threads learning_rate num_train_epochs per_device_train_batch_size per_device_eval_batch_size "
     "gradient_accumulation_steps generation_num_beams"
 )
+_METRICS = ("loss", *OVERLAP_METRICS)
 _SHARES = "dropout word_dropout label_smoothing_factor"
 
 
@@ -62,6 +64,7 @@ def parse_recipe(argv: list[str]) -> Recipe:
     _check_known(given)
     values = vars(parser.parse_args([*_as_flags(from_file), *argv[1:]]))
     _check_values(values)
+    values["context_length"] = max(values["context_length"], values["max_source_length"])
 
     # The defaults of transformers are left out, so that the saved recipe outlives its renamed keys.
     stock = {field.name for field in dataclasses.fields(HeadlineTrainingArguments.__base__)}  # type: ignore[arg-type]
@@ -126,7 +129,10 @@ def _check_values(values: dict[str, Any]) -> None:
             raise InputError(f"{name} must be from 0 to below 1, not {values[name]}")
     if values["hidden_size"] % 8:
         raise InputError(f"hidden_size must be a multiple of 8, not {values['hidden_size']}")
-    values["context_length"] = max(values["context_length"], values["max_source_length"])
+    if values["embedding_rows"] < 16:
+        raise InputError(f"embedding_rows must be at least 16, not {values['embedding_rows']}")
+    if (values["metric_for_best_model"] or "loss").removeprefix("eval_") not in _METRICS:
+        raise InputError(f"metric_for_best_model must be one of {', '.join(_METRICS)}")
     if values["push_to_hub"]:
         raise InputError("push_to_hub is not supported")
 

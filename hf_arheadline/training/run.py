@@ -58,6 +58,7 @@ def train(recipe: Recipe) -> dict[str, float]:
     if args.should_save:
         trainer.model.save_pretrained(folder)
         trainer.processing_class.save_pretrained(folder)
+        shutil.copymode(folder / "config.json", folder / "model.safetensors")  # saved for its owner alone
         (folder / RESULTS).write_text(json.dumps(results, indent=2) + "\n")
         shutil.rmtree(folder / WORK, ignore_errors=True)
     trainer.end()

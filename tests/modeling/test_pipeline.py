@@ -2,7 +2,9 @@ import subprocess
 import sys
 
 import pytest
+from datasets import Dataset
 from transformers import pipeline
+from transformers.pipelines.pt_utils import KeyDataset
 
 from hf_arheadline.modeling import articles as articles_module
 from hf_arheadline.modeling.articles import ArticleTokenizer
@@ -33,6 +35,12 @@ def test_an_iterator_is_read_a_batch_at_a_time(summarizer, articles):
     waiting = iter(articles)
     assert next(summarizer(waiting, batch_size=2)) == summarizer(articles[0])
     assert list(waiting) == articles[2:]
+
+
+def test_it_takes_a_data_sets_column_in_both_usual_ways(summarizer, articles):
+    rows, expected = Dataset.from_dict({"text": articles}), summarizer(articles)
+    assert summarizer(rows["text"]) == expected
+    assert list(summarizer(KeyDataset(rows, "text"))) == [[result] for result in expected]
 
 
 def test_settings_apply_from_the_call_and_from_the_constructor(trained, summarizer, articles):
@@ -79,12 +87,17 @@ def test_a_saved_pipeline_loads_without_trust(summarizer, articles, tmp_path):
 def test_remembered_words_give_the_tokenizers_own_ids(summarizer, sample, monkeypatch):
     monkeypatch.setattr(articles_module, "MAX_REMEMBERED_WORDS", 200)
     quick = ArticleTokenizer(summarizer.tokenizer, 70)
-    for article in [*(row["article"] for row in sample), 'بـ"س" </s> 😀 ▁ x:ص', ""]:
+    for article in [
+        *(row["article"] for row in sample),
+        'بـ"س" </s> 😀 ▁ x:ص',
+        '«قال»، (نعم). "لا":.. «',
+        "",
+    ]:
         assert (
             quick.encode([article])
             == summarizer.tokenizer([article], truncation=True, max_length=70).input_ids
         )
-    assert len(quick.words) < 300
+    assert len(quick.words) < len(quick.words.whole_words) + 300
     for article in (row["article"] for row in sample):
         assert [quick.encode_raw(article)] == quick.encode([clean_article(article)])
 

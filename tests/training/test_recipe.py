@@ -36,6 +36,7 @@ def test_a_file_is_read_as_people_write_it_and_a_flag_beats_it(tmp_path, encodin
         ("dropout: 1.5", [], "dropout must be"),
         ("seed: 1", ["--max_minutes", "0"], "max_minutes must be above 0"),
         ("load_best_model_at_end: true\neval_strategy: epoch", [], "strategy"),
+        ("metric_for_best_model: rouge", [], "one of loss, rouge1, rouge2, rougeL"),
         ("a: [", [], "not valid YAML"),
         ("just words", [], "key: value"),
     ],

@@ -52,6 +52,7 @@ def test_a_run_leaves_the_best_model_its_recipe_and_logs_but_no_article(trained)
     assert results["eval_rougeL"] == max(history(trained, "eval_rougeL")) > 35
     torch.testing.assert_close(weights(trained), weights(trained / f"checkpoint-{results['step']}"))
     assert list(trained.glob("runs/*/events.out.tfevents.*")) and not (trained / "work").exists()
+    assert (trained / "model.safetensors").stat().st_mode == (trained / "config.json").stat().st_mode
     assert "use_cache" not in (trained / "config.json").read_text()
 
 
