@@ -17,6 +17,7 @@ from hf_arheadline.cli.main import main
 from hf_arheadline.corpus.reading import read_rows
 from hf_arheadline.inference import loading
 from hf_arheadline.modeling.articles import pad
+from hf_arheadline.modeling.pipeline import BATCH_SIZE
 
 from .commands import run_command
 from .peers import SOURCE_LENGTH, bart_tokenizer, converted_bart
@@ -116,13 +117,14 @@ def through_interfaces(
         "--overwrite",
     ]
     bare = searcher(pipeline.model.generate)
-    with mock.patch.object(loading, "load_pipeline", lambda _: fresh()):  # start-up is timed below
+    for size in (BATCH_SIZE, 32):
         systems = {
-            "bare": partial(in_batches, bare, rows, 32),
-            "pipeline": lambda: fresh()(articles),
-            "command": partial(main, command),
+            "bare": partial(in_batches, bare, rows, size),
+            "pipeline": lambda size=size: fresh()(articles, batch_size=size),
+            "command": partial(main, [*command, f"--batch_size={size}"]),
         }
-        yield {"batch": 32, **rates(len(articles), systems)}
+        with mock.patch.object(loading, "load_pipeline", lambda _: fresh()):  # start-up is timed below
+            yield {"batch": size, **rates(len(articles), systems)}
     systems = {
         "bare": partial(in_batches, bare, rows[:300], 1),
         "pipeline": lambda: list(map(fresh(), articles[:300])),

@@ -46,7 +46,7 @@ def _parser() -> argparse.ArgumentParser:
         "--batch_size",
         type=_between(int, 1, 4096),
         metavar="N",
-        help="articles searched together (default: 32)",
+        help="articles searched together (default: 256)",
     )
     add("--num_beams", type=_between(int, 1, 64), metavar="N", help="default: the model's own")
     add("--length_penalty", type=_between(float, -10, 10), metavar="X", help="higher gives longer headlines")

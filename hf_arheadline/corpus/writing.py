@@ -61,7 +61,7 @@ def _check_suffix(output: Path) -> None:
 
 def _write_lines(results: Results, file: IO[str]) -> None:
     for _, headline in results:
-        print(" ".join(headline.splitlines()), file=file, flush=True)
+        print(" ".join(headline.splitlines()), file=file, flush=file is sys.stdout)
 
 
 def _write_json_lines(results: Results, file: IO[str]) -> None:

@@ -11,7 +11,7 @@ from transformers.utils import logging
 from .articles import ArticleTokenizer, pad
 from .configuration import HeadlineConfig
 
-BATCH_SIZE = 32
+BATCH_SIZE = 256  # enough to keep every thread of the search busy
 logger = logging.get_logger("transformers.pipelines.summarization")
 Result = list[dict[str, Any]]  # an article's headlines
 
@@ -31,6 +31,7 @@ class HeadlinePipeline(Pipeline):
         self.articles = None  # the task is also asked of models that are not ours
         if isinstance(config, HeadlineConfig):
             self.articles = ArticleTokenizer(self.tokenizer, config.context_length, config.boilerplate or ())
+            self._batch_size: int = self._batch_size or BATCH_SIZE
 
     def __call__(
         self, inputs: Any, batch_size: int | None = None, num_workers: int | None = None, **kwargs: Any
@@ -58,7 +59,7 @@ class HeadlinePipeline(Pipeline):
         _, generation, output = self._sanitize_parameters(**kwargs)
         generation, output = self._forward_params | generation, self._postprocess_params | output
         articles = iter(articles)
-        while batch := list(islice(articles, batch_size or self._batch_size or BATCH_SIZE)):
+        while batch := list(islice(articles, batch_size or self._batch_size or 1)):
             yield from self.postprocess(self._forward(self.preprocess(batch), **generation), **output)
 
     def _sanitize_parameters(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
