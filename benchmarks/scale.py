@@ -27,7 +27,7 @@ def measure(args: Namespace, scratch: Path) -> Iterator[dict[str, Any]]:
         yield {"command": "prepare", "rows": rows, "kept": kept, **figures}
     for rows in GENERATE_ROWS:
         write_varied_copies(args.train_data, rows, corpus)
-        output = ("--output", scratch / f"headlines-{rows}.txt")
+        output = ("--output", scratch / f"headlines-{rows}.txt", "--batch_size", 32)
         figures = run_command("generate", corpus, "--model", args.model, *output, threads=args.threads)
         yield {"command": "generate", "rows": rows, **figures}
 

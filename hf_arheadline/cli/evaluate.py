@@ -3,6 +3,7 @@
 import argparse
 import json
 import logging
+import tempfile
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -93,10 +94,14 @@ def _read_data(args: argparse.Namespace) -> list[Row]:
 
 
 def _read_split(folder: str, split: str) -> list[Row]:
-    splits = load_prepared(folder).splits
-    if split not in splits:
-        raise InputError(f"{folder} has no {split} split; choose {' or '.join(splits)} with --split")
-    return [Row(row["article"], row["headline"], row["source"], row["date"], row) for row in splits[split]]
+    import datasets  # slow to import, and only a prepared folder needs it
+
+    datasets.disable_progress_bars()
+    with tempfile.TemporaryDirectory() as cache:  # so that no copy of the corpus stays behind
+        splits = load_prepared(folder, cache).splits
+        if split not in splits:
+            raise InputError(f"{folder} has no {split} split; choose {' or '.join(splits)} with --split")
+        return [Row(**row, fields=row) for row in splits[split]]
 
 
 def _run_model(model: str, rows: Sequence[Row]) -> list[str]:
