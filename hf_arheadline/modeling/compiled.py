@@ -24,7 +24,7 @@ class Graph:
         free = {name: {0: axes.get(place, "articles")} for place, name in enumerate(self.names)}
         graph: Any = io.BytesIO()
         with warnings.catch_warnings(action="ignore"):
-            # The tracing exporter takes a tenth of the time of the one on torch.export.
+            # The tracing exporter needs under a second, which matters because users wait for it.
             torch.onnx.export(
                 module.eval(),
                 example,
@@ -44,7 +44,7 @@ class Graph:
                 options.add_free_dimension_override_by_name("articles", articles)
             return onnxruntime.InferenceSession(graph.getvalue(), options, ["CPUExecutionProvider"])
 
-        # With every shape known, half of the operations fold away. For one article that is much of the time.
+        # With every shape known, the operations on shapes fold away, which counts for one article.
         self.for_any, self.for_one = session(None), session(1)
         self.used = [(self.names.index(input.name), input.name) for input in self.for_any.get_inputs()]
         self.outputs = [output.name for output in self.for_any.get_outputs()]

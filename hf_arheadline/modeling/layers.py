@@ -8,7 +8,7 @@ MASKED = -1e4  # no probability in any precision, and still finite in float16
 
 
 class Dropout(nn.Dropout):
-    """On a CPU, draws a random byte for each value where torch draws a double: 7 times as fast."""
+    """On a CPU, draws a random byte for each value where torch draws a double, which is much faster."""
 
     def forward(self, input: Tensor) -> Tensor:
         if not self.training or not self.p or input.device.type != "cpu" or input.numel() % 8:

@@ -44,9 +44,8 @@ class PointerForConditionalGeneration(HeadlineModel):
         memory.copy_share = copied.sum(1) / words.sum(1).clamp_min(1)
 
         stems = self.encoder.lexicon.stems[labels.clamp_min(0)]
-        in_headline = ((stems[:, :, None] == memory.stems[:, None]) & words[:, :, None]).any(
-            1
-        )  # (rows, source)
+        same_stem = (stems[:, :, None] == memory.stems[:, None]) & words[:, :, None]
+        in_headline = same_stem.any(1)  # (rows, source)
         loss = F.binary_cross_entropy_with_logits(
             memory.salience, in_headline.float(), weight=(memory.padding == 0).float(), reduction="sum"
         )

@@ -20,7 +20,7 @@ from .search_options import SearchOptions
 # Work is counted in articles and not in seconds, so that the same calls always take the same path.
 WORK_BEFORE_COMPILING = 200
 WORK_OF_A_CALL = 7
-ARTICLES_A_THREAD = 16  # more of them no longer fit the processor's cache
+ARTICLES_A_THREAD = 16  # at a time, so that a large batch is shared out evenly in bounded memory
 logger = logging.get_logger("transformers.generation.headlines")
 
 

@@ -60,6 +60,7 @@ class HeadlineTrainingArguments(Seq2SeqTrainingArguments):
         False, "Hide losses that are not finite, where they should stop the run."
     )
     restore_callback_states_from_checkpoint: bool = key(True, "Resume the time budget and the patience too.")
+    ddp_find_unused_parameters: bool | None = key(False, "Every weight takes part in every step.")
     dataloader_pin_memory: bool = key(False, "Batches are too small to gain from it.")
 
     def __post_init__(self) -> None:

@@ -51,7 +51,7 @@ def collate(examples: list[dict[str, Any]], pad_token_id: int) -> dict[str, torc
 
 
 class SimilarLengths(torch.utils.data.Sampler[int]):
-    """Shuffle so that a batch's headlines are roughly of a length, which halves their padding.
+    """Shuffle so that a batch's headlines are roughly of a length, which saves padding.
 
     Only roughly: a batch of one length would teach the model to end there. The order follows from the
     seed and the epoch alone, so that a resumed run and every process see the same.
