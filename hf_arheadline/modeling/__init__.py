@@ -1,1 +1,1 @@
-"""Configs, networks, search and pipeline: flat, because these files are saved with a model."""
+"""Configs, networks, search and pipeline: flat, so that these files can be saved with a model."""
