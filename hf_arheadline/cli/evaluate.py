@@ -9,14 +9,14 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ..corpus.preparing import is_prepared, load_prepared
-from ..corpus.reading import Row, read_rows
+from ..corpus.reading import ReadOptions, Row, read_rows
 from ..errors import InputError
 from ..evaluation.comparison import BASELINE, compare, measure_systems
 from ..evaluation.predictions import read_predictions
 from ..evaluation.report import render_report
 from ..evaluation.terminal import format_comparison
 from ..evaluation.words import split_words
-from .options import add_read_options, read_options
+from .options import add_read_options
 
 logger = logging.getLogger(__name__)
 
@@ -84,7 +84,7 @@ def _read_data(args: argparse.Namespace) -> list[Row]:
     elif args.split:
         raise InputError(f"--split needs a folder that `arheadline prepare` wrote; {args.data} is not one")
     else:
-        rows = list(read_rows([args.data], read_options(args)))
+        rows = list(read_rows([args.data], ReadOptions.of(args)))
     empty = sum(not split_words(row.headline) for row in rows)
     if empty == len(rows):
         raise InputError(f"{args.data} has no headlines to score against")

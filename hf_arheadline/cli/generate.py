@@ -5,10 +5,10 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from ..corpus.reading import read_rows
+from ..corpus.reading import ReadOptions, read_rows
 from ..corpus.writing import check_output, write_headlines
 from ..errors import InputError
-from .options import add_read_options, read_options
+from .options import add_read_options
 
 
 def main(argv: list[str]) -> None:
@@ -17,7 +17,7 @@ def main(argv: list[str]) -> None:
         raise InputError("name a file of articles, or send one to standard input")
     inputs = [args.input or "-"]
     check_output(args.output, inputs, args.overwrite)
-    rows = read_rows(inputs, read_options(args), need_headline=False)
+    rows = read_rows(inputs, ReadOptions.of(args), need_headline=False)
 
     # These bring in torch, which takes seconds: the faults above show without that wait.
     from ..inference.batches import headlines_for

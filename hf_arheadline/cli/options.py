@@ -1,9 +1,6 @@
 """Flags that every command which reads articles shares."""
 
 import argparse
-from dataclasses import fields
-
-from ..corpus.reading import ReadOptions
 
 
 def add_read_options(parser: argparse.ArgumentParser) -> None:
@@ -11,7 +8,3 @@ def add_read_options(parser: argparse.ArgumentParser) -> None:
     for role in ("article", "headline", "date", "source"):
         group.add_argument(f"--{role}_column", metavar="NAME", help=f"the column that holds the {role}")
     group.add_argument("--encoding", metavar="NAME", help="the encoding of text files, such as windows-1256")
-
-
-def read_options(args: argparse.Namespace) -> ReadOptions:
-    return ReadOptions(**{field.name: getattr(args, field.name) for field in fields(ReadOptions)})

@@ -4,7 +4,8 @@ import argparse
 from pathlib import Path
 
 from ..corpus.preparing import SplitOptions, prepare
-from .options import add_read_options, read_options
+from ..corpus.reading import ReadOptions
+from .options import add_read_options
 
 
 def main(argv: list[str]) -> None:
@@ -29,5 +30,5 @@ def main(argv: list[str]) -> None:
 
     options = SplitOptions(args.validation_size, args.test_size, args.seed)
     print(
-        prepare(args.inputs, args.output, read_options(args), options, args.validation_data, args.overwrite)
+        prepare(args.inputs, args.output, ReadOptions.of(args), options, args.validation_data, args.overwrite)
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from ..errors import InputError
 from ..modeling.cleaning import normalize
@@ -28,6 +28,11 @@ class ReadOptions:
     date_column: str | None = None
     source_column: str | None = None
     encoding: str | None = None
+
+    @classmethod
+    def of(cls, settings: object) -> "ReadOptions":
+        """Take them from parsed flags or a recipe, which use the same names."""
+        return cls(**{field.name: getattr(settings, field.name) for field in fields(cls)})
 
 
 def find_columns(names: Iterable[str], options: ReadOptions) -> dict[str, str]:

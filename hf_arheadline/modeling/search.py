@@ -105,9 +105,8 @@ class _Results:
         """The rows that neither the stock rule nor the exact bound on a beam's final score can stop."""
         penalty = self.options.length_penalty
         kindest = max(length**penalty, self.options.most_tokens**penalty)
-        return (~((best / length**penalty <= self.to_enter) | (best / kindest <= self.to_matter))).nonzero()[
-            0
-        ]
+        settled = (best / length**penalty <= self.to_enter) | (best / kindest <= self.to_matter)
+        return (~settled).nonzero()[0]
 
     def keep(self, rows: np.ndarray) -> None:
         self.articles = self.articles[rows]

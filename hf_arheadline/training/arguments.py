@@ -6,6 +6,8 @@ from typing import Any
 import torch
 from transformers import Seq2SeqTrainingArguments
 
+from ..modeling.configuration import PointerConfig
+
 
 def key(default: Any, help: str) -> Any:
     return field(default=default, metadata={"help": help})
@@ -27,19 +29,35 @@ class DataArguments:
 
 @dataclass
 class ModelArguments:
-    vocab_size: int = key(32000, "The most tokens in the BPE vocabulary.")
+    vocab_size: int = key(PointerConfig.vocab_size, "The most tokens in the BPE vocabulary.")
     fold_spelling: bool = key(False, "Fold hamza, taa marbuta and alif maqsura. Headlines are folded too.")
-    max_source_length: int = key(64, "The tokens at the top of the article that the encoder reads.")
-    context_length: int = key(256, "The tokens in which the model counts how often each word returns.")
-    generator_size: int = key(1024, "The tokens that can be written freely. All others are copied.")
-    forms_per_token: int = key(4, "The forms in which a word can be copied, its own included.")
-    embedding_rows: int = key(10240, "The vectors from which those of the tokens are summed.")
-    hidden_size: int = key(192, "The width of the network: a multiple of 8.")
-    intermediate_size: int = key(512, "The width of the decoder's feed-forward layer.")
-    encoder_layers: int = key(1, "The depth of the encoder.")
-    dropout: float = key(0.1, "The share of activations dropped in training.")
-    word_dropout: float = key(0.15, "The share of the article's tokens hidden in training.")
-    copy_emphasis: float = key(1.0, "Higher values give less weight to headlines unlike their article.")
+    max_source_length: int = key(
+        PointerConfig.max_source_length, "The tokens at the top of the article that the encoder reads."
+    )
+    context_length: int = key(
+        PointerConfig.context_length, "The tokens in which the model counts how often each word returns."
+    )
+    generator_size: int = key(
+        PointerConfig.generator_size, "The tokens that can be written freely. All others are copied."
+    )
+    forms_per_token: int = key(
+        PointerConfig.forms_per_token, "The forms in which a word can be copied, its own included."
+    )
+    embedding_rows: int = key(
+        PointerConfig.embedding_rows, "The vectors from which those of the tokens are summed."
+    )
+    hidden_size: int = key(PointerConfig.hidden_size, "The width of the network: a multiple of 8.")
+    intermediate_size: int = key(
+        PointerConfig.intermediate_size, "The width of the decoder's feed-forward layer."
+    )
+    encoder_layers: int = key(PointerConfig.encoder_layers, "The depth of the encoder.")
+    dropout: float = key(PointerConfig.dropout, "The share of activations dropped in training.")
+    word_dropout: float = key(
+        PointerConfig.word_dropout, "The share of the article's tokens hidden in training."
+    )
+    copy_emphasis: float = key(
+        PointerConfig.copy_emphasis, "Higher values give less weight to headlines unlike their article."
+    )
     copy_share: float | None = key(None, "How much of a headline to copy. Left out, it follows the corpus.")
     length_penalty: float = key(1.0, "Saved with the model. Higher values give longer headlines.")
     no_repeat_ngram_size: int = key(2, "Saved with the model. No run of so many tokens is written twice.")

@@ -3,7 +3,6 @@
 import logging
 import shutil
 import tempfile
-from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
@@ -60,7 +59,7 @@ def _prepared_corpus(recipe: Recipe, scratch: str) -> Prepared:
                 "a prepared folder has its own validation rows; give --validation_data to prepare"
             )
         return load_prepared(inputs[0], scratch)
-    read_options = ReadOptions(**{field.name: getattr(data, field.name) for field in fields(ReadOptions)})
+    read_options = ReadOptions.of(data)
     split_options = SplitOptions(test_size=0, seed=recipe.training.seed)
     output = Path(scratch, "prepared")
     report = prepare(
