@@ -16,6 +16,7 @@ COMMANDS = {
     "train": "train a model from a recipe",
     "generate": "write headlines for articles",
     "evaluate": "score models and predictions against real headlines",
+    "collect": "gather articles and headlines from news sites",
 }
 
 
