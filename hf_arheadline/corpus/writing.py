@@ -1,20 +1,22 @@
-"""Write one headline for every row, as the rows come."""
+"""Write one headline, or several suggestions, for every row, as the rows come."""
 
-import csv
-import json
 import os
 import sys
-import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
 
 from ..errors import InputError
+from .disk import naming_full_disk
 from .files import list_files
 from .reading import Row
+from .spreadsheets import Cells, to_json, write_csv, write_xlsx
 
 HEADLINE_COLUMN = "generated_headline"
-Results = Iterable[tuple[Row, str]]
+OUTPUT_SUFFIXES = (".txt", ".jsonl", ".csv", ".xlsx")
+Suggestion = Mapping[str, Any]  # summary_text, score and new_words
+Headlines = str | Sequence[Suggestion]  # best first
+Results = Iterable[tuple[Row, Headlines]]
 
 
 def check_output(output: Path | None, inputs: Sequence[str], overwrite: bool) -> None:
@@ -36,17 +38,16 @@ def check_output(output: Path | None, inputs: Sequence[str], overwrite: bool) ->
 def write_headlines(results: Results, output: Path | None) -> None:
     """Write to standard output, or to a file that appears only once it is whole."""
     if output is None:
-        _write_lines(results, sys.stdout)
+        with naming_full_disk("standard output"):
+            _write_lines(results, sys.stdout)
         return
     _check_suffix(output)
-    suffix = output.suffix.lower()
     target = output.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
     partial = target.with_name(f".arheadline-{os.getpid()}.partial")
-    encoding = "utf-8-sig" if suffix == ".csv" else "utf-8"  # Excel needs the mark to show Arabic
     try:
-        with partial.open("w", encoding=encoding, errors="backslashreplace", newline="") as file:
-            _WRITERS[suffix](results, file)
+        with naming_full_disk(output):
+            target.parent.mkdir(parents=True, exist_ok=True)
+            _write_file(results, partial, output.suffix.lower())
         if target.exists():
             partial.chmod(target.stat().st_mode)
         partial.replace(target)
@@ -55,48 +56,50 @@ def write_headlines(results: Results, output: Path | None) -> None:
 
 
 def _check_suffix(output: Path) -> None:
-    if output.suffix.lower() not in _WRITERS:
-        raise InputError(f"{output}: the output must end in one of {', '.join(_WRITERS)}")
+    if output.suffix.lower() not in OUTPUT_SUFFIXES:
+        raise InputError(f"{output}: the output must end in one of {', '.join(OUTPUT_SUFFIXES)}")
+
+
+def _write_file(results: Results, path: Path, suffix: str) -> None:
+    if suffix in (".csv", ".xlsx"):
+        write = write_csv if suffix == ".csv" else write_xlsx
+        write(_table_rows(results), path, [HEADLINE_COLUMN])
+        return
+    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+        (_write_lines if suffix == ".txt" else _write_json_lines)(results, file)
 
 
 def _write_lines(results: Results, file: IO[str]) -> None:
-    for _, headline in results:
-        print(" ".join(headline.splitlines()), file=file, flush=file is sys.stdout)
+    for _, headlines in results:
+        cells = (" ".join(text.replace("\t", " ").splitlines()) for text in _texts(headlines))
+        print("\t".join(cells), file=file, flush=file is sys.stdout)
 
 
 def _write_json_lines(results: Results, file: IO[str]) -> None:
-    for row, headline in results:
-        # JSON has no NaN, which is the one value that differs from itself.
-        fields = {name: value if value == value else None for name, value in row.fields.items()}
-        print(_to_json({**fields, HEADLINE_COLUMN: headline}), file=file)
+    for row, headlines in results:
+        added: Cells = {HEADLINE_COLUMN: _texts(headlines)[0]}
+        if not isinstance(headlines, str):
+            added["suggestions"] = [dict(suggestion) for suggestion in headlines]
+        print(to_json(_own_fields(row) | added), file=file)
 
 
-def _write_csv(results: Results, file: IO[str]) -> None:
-    # A late row may bring a new column, so rows wait on disk until the header is known.
-    names: dict[str, None] = {}
-    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="backslashreplace", newline="\n") as waiting:
-        for row, headline in results:
-            names.update(dict.fromkeys(row.fields))
-            _write_json_lines([(row, headline)], waiting)
-        header = [*(name for name in names if name != HEADLINE_COLUMN), HEADLINE_COLUMN]
-        writer = csv.writer(file)
-        writer.writerow(map(_csv_cell, header))
-        waiting.seek(0)
-        for fields in map(json.loads, waiting):
-            writer.writerow(_csv_cell(fields.get(name)) for name in header)
+def _table_rows(results: Results) -> Iterator[tuple[Cells, Cells]]:
+    for row, headlines in results:
+        added: Cells = {HEADLINE_COLUMN: _texts(headlines)[0]}
+        for rank, suggestion in enumerate(() if isinstance(headlines, str) else headlines, 1):
+            number = f"_{rank}" if rank > 1 else ""
+            added[f"{HEADLINE_COLUMN}{number}"] = suggestion["summary_text"]
+            added[f"generated_score{number}"] = suggestion["score"]
+            added[f"generated_new_words{number}"] = " ".join(suggestion["new_words"])
+        yield _own_fields(row), added
 
 
-def _csv_cell(value: Any) -> Any:
-    if isinstance(value, dict | list):
-        return _to_json(value)
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-        is_number = value.lstrip("+-").replace(".", "", 1).isdecimal()
-        return value if is_number else f"'{value}"  # a spreadsheet would run it as a formula
-    return value
+def _texts(headlines: Headlines) -> list[str]:
+    if isinstance(headlines, str):
+        return [headlines]
+    return [suggestion["summary_text"] for suggestion in headlines] or [""]
 
 
-def _to_json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, default=str)
-
-
-_WRITERS = {".txt": _write_lines, ".jsonl": _write_json_lines, ".csv": _write_csv}
+def _own_fields(row: Row) -> Cells:
+    # JSON has no NaN, which is the one value that differs from itself.
+    return {name: value if value == value else None for name, value in row.fields.items()}

@@ -1,8 +1,9 @@
 import json
 
+import openpyxl
 import pytest
 
-from hf_arheadline.corpus.reading import Row
+from hf_arheadline.corpus.reading import Row, read_rows
 from hf_arheadline.corpus.writing import check_output, write_headlines
 from hf_arheadline.errors import InputError
 
@@ -63,3 +64,56 @@ def test_inputs_are_never_replaced_and_other_files_only_on_request(tmp_path):
     with pytest.raises(InputError, match="--overwrite"):
         check_output(file, ["-"], overwrite=False)
     check_output(file, ["-"], overwrite=True)
+
+
+SUGGESTIONS = [
+    {"summary_text": "فاز الفريق", "score": -0.5, "new_words": []},
+    {"summary_text": "فوز\tكبير", "score": -1.25, "new_words": ["فوز", "كبير"]},
+]
+SUGGESTED = [(Row("", "", "", "", {"text": ""}), []), (Row("نص", "", "", "", {"text": "نص"}), SUGGESTIONS)]
+
+
+def sheet_cells(path):
+    return [list(row) for row in openpyxl.load_workbook(path).active.iter_rows(values_only=True)]
+
+
+def test_suggestions_share_their_rows_line(capsys):
+    write_headlines(SUGGESTED, None)
+    assert capsys.readouterr().out == "\nفاز الفريق\tفوز كبير\n"
+
+
+def test_suggestions_are_a_list_in_json_lines(tmp_path):
+    write_headlines(SUGGESTED, tmp_path / "out.jsonl")
+    assert [json.loads(line) for line in (tmp_path / "out.jsonl").read_bytes().splitlines()] == [
+        {"text": "", "generated_headline": "", "suggestions": []},
+        {"text": "نص", "generated_headline": "فاز الفريق", "suggestions": SUGGESTIONS},
+    ]
+
+
+def test_suggestions_are_numbered_columns_in_tables(tmp_path):
+    for name in ("out.csv", "out.xlsx"):
+        write_headlines(SUGGESTED, tmp_path / name)
+    names = [f"generated_{name}{rank}" for rank in ("", "_2") for name in ("headline", "score", "new_words")]
+    assert (tmp_path / "out.csv").read_text("utf-8-sig").splitlines() == [
+        ",".join(["text", *names]),
+        ",,,,,,",
+        "نص,فاز الفريق,-0.5,,فوز\tكبير,-1.25,فوز كبير",
+    ]
+    assert sheet_cells(tmp_path / "out.xlsx") == [
+        ["text", *names],
+        [None] * 7,
+        ["نص", "فاز الفريق", -0.5, None, "فوز\tكبير", -1.25, "فوز كبير"],
+    ]
+
+
+def test_xlsx_holds_text_as_text(tmp_path):
+    fields = {"id": 10**18 + 1, "text": "أ\x0bب", "tags": "{=1}", "score": "ن" * 40_000}
+    write_headlines([*RESULTS, (Row("", "", "", "", fields), "=ع")], tmp_path / "out.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
+    assert sheet.sheet_view.rightToLeft
+    assert {cell.data_type for row in sheet for cell in row if cell.value} == {"s"}
+    assert [list(row.fields.values()) for row in read_rows([tmp_path / "out.xlsx"], need_headline=False)] == [
+        ["007", "نص", "", "", "عنوان\nواحد"],
+        ["-5", "=1+1", '["أ"]', "", ""],
+        [str(10**18 + 1), "أ\x0bب", "{=1}", "ن" * 32_767, "=ع"],
+    ]
