@@ -2,12 +2,25 @@
 
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, pipelines
 
-from .modeling.configuration import PointerConfig
 from .modeling.pipeline import HeadlinePipeline
 from .modeling.pointer import PointerForConditionalGeneration
+from .modeling.recurrent import (
+    AttentionForConditionalGeneration,
+    CopyNetForConditionalGeneration,
+    Seq2SeqForConditionalGeneration,
+)
+from .modeling.warm_pointer import WarmPointerForConditionalGeneration
 
-AutoConfig.register(PointerConfig.model_type, PointerConfig)
-AutoModelForSeq2SeqLM.register(PointerConfig, PointerForConditionalGeneration)
+MODEL_CLASSES = (
+    PointerForConditionalGeneration,
+    WarmPointerForConditionalGeneration,
+    Seq2SeqForConditionalGeneration,
+    AttentionForConditionalGeneration,
+    CopyNetForConditionalGeneration,
+)
+for model_class in MODEL_CLASSES:
+    AutoConfig.register(model_class.config_class.model_type, model_class.config_class)
+    AutoModelForSeq2SeqLM.register(model_class.config_class, model_class)
 
 # transformers 5 refuses the task by name before it looks in its registry.
 pipelines.REMOVED_TASKS.pop("summarization", None)

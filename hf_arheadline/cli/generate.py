@@ -3,11 +3,14 @@
 import argparse
 import sys
 from collections.abc import Callable
+from dataclasses import fields
 from pathlib import Path
 
+from .. import STARTER
 from ..corpus.reading import ReadOptions, read_rows
 from ..corpus.writing import check_output, write_headlines
 from ..errors import InputError
+from ..modeling.controls import MOST_SUGGESTIONS, STYLES, Controls
 from .options import add_read_options
 
 
@@ -16,6 +19,11 @@ def main(argv: list[str]) -> None:
     if args.input is None and sys.stdin.isatty():
         raise InputError("name a file of articles, or send one to standard input")
     inputs = [args.input or "-"]
+    controls = {field.name: getattr(args, field.name) for field in fields(Controls)}
+    try:
+        Controls(**controls)
+    except ValueError as error:
+        raise InputError(str(error)) from error
     check_output(args.output, inputs, args.overwrite)
     rows = read_rows(inputs, ReadOptions.of(args), need_headline=False)
 
@@ -23,7 +31,7 @@ def main(argv: list[str]) -> None:
     from ..inference.batches import headlines_for
     from ..inference.loading import load_pipeline
 
-    names = ("batch_size", "num_beams", "length_penalty")
+    names = ("batch_size", "num_beams", "length_penalty", "num_suggestions", *controls)
     settings = {name: value for name in names if (value := getattr(args, name)) is not None}
     write_headlines(headlines_for(load_pipeline(args.model), rows, **settings), args.output)
 
@@ -39,8 +47,8 @@ def _parser() -> argparse.ArgumentParser:
         metavar="INPUT",
         help="a table, a .txt article or a folder (default: standard input)",
     )
-    add("--model", required=True, help="a model's folder or Hub id")
-    add("--output", type=Path, metavar="FILE", help=".txt, .jsonl or .csv (default: standard output)")
+    add("--model", default=STARTER, help="a folder, an adapter or a Hub id (default: the starter model)")
+    add("--output", type=Path, metavar="FILE", help=".txt, .jsonl, .csv or .xlsx (default: standard output)")
     add("--overwrite", action="store_true", help="replace the output if it exists")
     add(
         "--batch_size",
@@ -50,6 +58,19 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--num_beams", type=_between(int, 1, 64), metavar="N", help="default: the model's own")
     add("--length_penalty", type=_between(float, -10, 10), metavar="X", help="higher gives longer headlines")
+
+    add = parser.add_argument_group("choice").add_argument
+    add(
+        "--num_suggestions",
+        type=_between(int, 1, MOST_SUGGESTIONS),
+        metavar="N",
+        help="different headlines, each with its score and its words that are not in the article",
+    )
+    add("--max_words", type=int, metavar="N", help="a whole headline of at most so many words")
+    add("--max_characters", type=int, metavar="N", help="a whole headline of at most so many characters")
+    add("--style", choices=STYLES, help="a quotation is «speaker: words»")
+    add("--opening", metavar="TEXT", help="the words to start with")
+    add("--required_word", metavar="WORD", help="a word or name that must appear")
     add_read_options(parser)
     return parser
 

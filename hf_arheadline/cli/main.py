@@ -17,6 +17,8 @@ COMMANDS = {
     "generate": "write headlines for articles",
     "evaluate": "score models and predictions against real headlines",
     "collect": "gather articles and headlines from news sites",
+    "publish": "upload a model to the Hugging Face Hub, or export it",
+    "serve": "start the editor's page and the HTTP API",
 }
 
 

@@ -12,11 +12,14 @@ from ..corpus.reading import Row
 logger = logging.getLogger(__name__)
 
 
-def headlines_for(pipeline: Any, rows: Iterable[Row], **settings: Any) -> Iterator[tuple[Row, str]]:
-    """Yield every row, in order. `settings` are those of the pipeline's call."""
+def headlines_for(pipeline: Any, rows: Iterable[Row], **settings: Any) -> Iterator[tuple[Row, Any]]:
+    """Yield every row, in order, with its headline, or with the list that `num_suggestions` asks for.
+
+    `settings` are those of the pipeline's call.
+    """
     ahead, behind = tee(tqdm(rows, "Writing", unit=" articles", leave=False, delay=2, disable=None))
     results = pipeline((row.article for row in ahead), **settings)
     for number, (result, row) in enumerate(zip(results, behind, strict=True), 1):
         if not (headline := result[0]["summary_text"]):
             logger.warning("Row %d has no Arabic text, so its headline is empty", number)
-        yield row, headline
+        yield row, result if settings.get("num_suggestions") else headline

@@ -1,14 +1,17 @@
-"""From raw articles to a model's input. Training and the pipeline both come through here."""
+"""Between text and a model's tokens. Training and the pipeline both come through here."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from transformers import PreTrainedTokenizerFast
 
 from .cleaning import split_sentences, story_sentences
+from .configuration import HeadlineConfig
 
 MAX_REMEMBERED_WORDS = 100_000
 MAX_WORD_LENGTH = 100  # a longer run without a space is no word, and only its start is read
@@ -29,7 +32,7 @@ class _WordIds(dict[str, tuple[int, ...]]):
         self.merge = backend.model.tokenize
         # The rules cost four times as much as the merges. Most words need none, unless spelling is folded.
         self.skips_rules = all(
-            self._units(sign + _LETTERS + _CLOSING) == [f"▁{sign}", f"▁{_LETTERS}", *_CLOSING]
+            self.units(sign + _LETTERS + _CLOSING) == [f"▁{sign}", f"▁{_LETTERS}", *_CLOSING]
             for sign in _OPENING
         )
         self.signs = {sign: self._merged(sign) for sign in _CLOSING}
@@ -44,7 +47,7 @@ class _WordIds(dict[str, tuple[int, ...]]):
         self.clear()
         self.update(self.whole_words)
 
-    def _units(self, word: str) -> list[str]:
+    def units(self, word: str) -> list[str]:
         return [unit for unit, _ in self.split(self.normalize(word))]
 
     def _merged(self, unit: str) -> tuple[int, ...]:
@@ -53,7 +56,7 @@ class _WordIds(dict[str, tuple[int, ...]]):
     def __missing__(self, word: str) -> tuple[int, ...]:
         word = word[:MAX_WORD_LENGTH]
         if not (self.skips_rules and (parts := _WORD_WITH_SIGNS.fullmatch(word))):
-            ids = sum(map(self._merged, self._units(word)), ())
+            ids = sum(map(self._merged, self.units(word)), ())
         elif parts[2] == word:
             ids = self._merged(f"▁{word}")
         else:
@@ -63,38 +66,115 @@ class _WordIds(dict[str, tuple[int, ...]]):
         return ids
 
 
+class Article(NamedTuple):
+    ids: list[int]
+    sentences: list[str]  # those that were read, cleaned
+    unknown: Sequence[str] = ()  # the words that the spare tokens stand for in this article
+
+
 class ArticleTokenizer:
+    """Works with any tokenizer. `for_model` chooses a subclass where one applies."""
+
+    def __init__(self, tokenizer: PreTrainedTokenizerFast, config: Any) -> None:
+        self.tokenizer, self.config = tokenizer, config
+        self.max_length, self.boilerplate = config.context_length, frozenset(config.boilerplate or ())
+
+    @staticmethod
+    def for_model(tokenizer: PreTrainedTokenizerFast, config: Any) -> "ArticleTokenizer":
+        if not isinstance(config, HeadlineConfig):
+            return ArticleTokenizer(tokenizer, config)
+        return (CopyingTokenizer if getattr(config, "spare_tokens", 0) else QuickTokenizer)(tokenizer, config)
+
+    def read_raw(self, article: str) -> Article | None:
+        """Clean only as far as the model reads. None where that part is not Arabic text."""
+        read = self.read(story_sentences(split_sentences(article), self.boilerplate))
+        return read if any(map(_ARABIC.search, read.sentences)) else None
+
+    def read(self, sentences: Iterable[str]) -> Article:
+        kept, words = [], []
+        for sentence in sentences:
+            kept.append(sentence)
+            words += self._words(sentence)
+            if len(words) >= self.max_length:
+                break
+        text = " ".join(word[:MAX_WORD_LENGTH] for word in words[: self.max_length])
+        return Article(self.tokenizer(text, truncation=True, max_length=self.max_length).input_ids, kept)
+
+    def encode(self, text: str, article: Article) -> list[int]:
+        """The tokens of some words of a headline."""
+        return self.tokenizer(text, add_special_tokens=False).input_ids
+
+    def labels(self, headline: str, article: Article, length: int) -> list[int]:
+        ids = self.tokenizer(text_target=headline, truncation=True, max_length=length).input_ids
+        return ids[1:] if ids[0] == self.config.decoder_start_token_id else ids
+
+    def decode(self, ids: Sequence[int], article: Article) -> str:
+        return self.tokenizer.decode(ids, skip_special_tokens=True).strip()
+
+    def _words(self, sentence: str) -> list[str]:
+        return sentence.split(None, self.max_length)[: self.max_length]
+
+
+class QuickTokenizer(ArticleTokenizer):
     """Gives the tokenizer's own ids, several times as fast, by remembering those of each word.
 
     That is exact for our tokenizers, in which no rule crosses a space.
     """
 
-    def __init__(
-        self, tokenizer: PreTrainedTokenizerFast, max_length: int, boilerplate: Iterable[str] = ()
-    ) -> None:
-        self.max_length, self.boilerplate = max_length, frozenset(boilerplate)
-        self.words, self.end = _WordIds(tokenizer), tokenizer.eos_token_id
+    def __init__(self, tokenizer: PreTrainedTokenizerFast, config: Any) -> None:
+        super().__init__(tokenizer, config)
+        self.backend, self.end = tokenizer.backend_tokenizer, tokenizer.eos_token_id
+        self.words = _WordIds(tokenizer)
 
-    def encode(self, cleaned: Sequence[str]) -> list[list[int]]:
-        return [self._read([text])[0] for text in cleaned]
-
-    def encode_raw(self, article: str) -> list[int] | None:
-        """Clean only as far as the model reads. None where that part has no Arabic."""
-        ids, has_arabic = self._read(story_sentences(split_sentences(article), self.boilerplate))
-        return ids if has_arabic else None
-
-    def _read(self, sentences: Iterable[str]) -> tuple[list[int], bool]:
+    def read(self, sentences: Iterable[str]) -> Article:
         if len(self.words) > len(self.words.whole_words) + MAX_REMEMBERED_WORDS:
             self.words.forget()
-        length, ids_of, has_arabic = self.max_length - 1, self.words.__getitem__, False
-        ids: list[int] = []
+        article = Article([], [], [])
+        ids, length = article.ids, self.max_length - 1
         for sentence in sentences:
-            has_arabic = has_arabic or bool(_ARABIC.search(sentence))
-            words = sentence.split(None, length)[:length]
-            ids += islice(chain.from_iterable(map(ids_of, words)), length - len(ids))
+            article.sentences.append(sentence)
+            ids += islice(self._ids(self._words(sentence), article, is_article=True), length - len(ids))
             if len(ids) == length:
                 break
-        return [*ids, self.end], has_arabic
+        ids.append(self.end)
+        return article
+
+    def encode(self, text: str, article: Article) -> list[int]:
+        return list(self._ids(text.split(), article))
+
+    def labels(self, headline: str, article: Article, length: int) -> list[int]:
+        return [*self.encode(headline, article)[: length - 1], self.end]
+
+    def decode(self, ids: Sequence[int], article: Article) -> str:
+        return self.backend.decode(ids)
+
+    def _ids(self, words: list[str], article: Article, is_article: bool = False) -> Iterator[int]:
+        return chain.from_iterable(map(self.words.__getitem__, words))
+
+
+class CopyingTokenizer(QuickTokenizer):
+    """For CopyNet: each of an article's unknown words gets a spare token, and is spelt from the article."""
+
+    def __init__(self, tokenizer: PreTrainedTokenizerFast, config: Any) -> None:
+        super().__init__(tokenizer, config)
+        self.first_spare = config.vocab_size - config.spare_tokens
+        self.units = lru_cache(MAX_REMEMBERED_WORDS)(self.words.units)
+
+    def decode(self, ids: Sequence[int], article: Article) -> str:
+        first, unknown = self.first_spare, self.config.unk_token_id
+        words = (i for i in ids if unknown < i < first + len(article.unknown))
+        units = [self.backend.id_to_token(i) if i < first else article.unknown[i - first] for i in words]
+        return self.backend.decoder.decode(units)
+
+    def _ids(self, words: list[str], article: Any, is_article: bool = False) -> Iterator[int]:
+        for unit in chain.from_iterable(self.units(word[:MAX_WORD_LENGTH]) for word in words):
+            if (index := self.backend.token_to_id(unit)) is not None:
+                yield index
+                continue
+            if is_article and unit not in article.unknown:
+                article.unknown.append(unit)
+            is_spare = unit in article.unknown
+            yield self.first_spare + article.unknown.index(unit) if is_spare else self.config.unk_token_id
 
 
 def pad(rows: Sequence[Sequence[int]], value: int) -> torch.Tensor:

@@ -10,6 +10,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 from transformers import GenerationConfig, GenerationMixin, PreTrainedModel
+from transformers import initialization as init
 
 from .configuration import HeadlineConfig
 from .outputs import DecoderCache, HeadlineOutput, Memory
@@ -27,7 +28,20 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
     encoder: Any
     decoder: Any
     generator_bias: nn.Parameter
+    embedding_std: float
     accepts_loss_kwargs = True
+
+    def _init_weights(self, module: nn.Module) -> None:
+        if isinstance(module, nn.Embedding | nn.EmbeddingBag):
+            init.normal_(module.weight, std=self.embedding_std)
+            if module.padding_idx is not None and not getattr(module.weight, "_is_hf_initialized", False):
+                init.zeros_(module.weight[module.padding_idx])
+        elif isinstance(module, nn.Linear | nn.LSTM | nn.LSTMCell):
+            inputs = module.in_features if isinstance(module, nn.Linear) else module.hidden_size
+            for parameter in module.parameters():
+                init.uniform_(parameter, -(inputs**-0.5), inputs**-0.5)
+        else:
+            super()._init_weights(module)
 
     def forward(
         self,
@@ -53,10 +67,8 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
             weights, further_loss = self.supervise(memory, labels)
         if cache is None:
             zeros = (self.generator_bias.new_zeros(len(tokens), 1, size) for size in self.decoder.state_sizes)
-            cache = DecoderCache(tuple(zeros), lexicon(lexicon.generated))
-        queries, copy_scores, state = self.decoder(
-            memory, tokens, lexicon.stems[tokens], lexicon(tokens), cache.state
-        )
+            cache = DecoderCache(tuple(zeros), lexicon.generator())
+        queries, copy_scores, state = self.decoder(memory, tokens, lexicon, cache.state)
 
         def probs(steps: Any) -> Tensor:
             generated = F.linear(queries[steps], cache.generator, self.generator_bias)
@@ -66,12 +78,12 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
         if labels is not None:
             steps = (labels != IGNORED).nonzero(as_tuple=True)  # padding gets no scores
             rows = steps[0]
-            losses = self._token_losses(probs(steps), memory.slot_tokens[rows], labels[steps])
+            losses = self._token_losses(probs(steps), memory.copy_tokens[rows], labels[steps])
             count = len(rows) if num_items_in_batch is None else num_items_in_batch
             loss = ((losses * weights[rows]).sum() + further_loss) / count
         return HeadlineOutput(
             loss=loss,
-            logits=None if loss_only else self._over_vocabulary(probs(...), memory.slot_tokens),
+            logits=None if loss_only else self._over_vocabulary(probs(...), memory.copy_tokens),
             cache=DecoderCache(state, cache.generator) if use_cache else None,
         )
 
@@ -83,19 +95,27 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
         tokens = F.pad(labels[:, :-1], (1, 0), value=self.config.decoder_start_token_id)
         return tokens.masked_fill(tokens == IGNORED, self.config.pad_token_id)
 
-    def _token_losses(self, probs: Tensor, slot_tokens: Tensor, labels: Tensor) -> Tensor:
-        """`probs` and `slot_tokens` are (tokens, slots). A label in no slot is learnt as unknown."""
-        hits = slot_tokens == labels[:, None]
-        hits[:, self.config.unk_token_id] |= ~hits.any(1)  # special tokens have the first slots
-        losses = -_log((probs * hits).sum(1))
+    def _token_losses(self, probs: Tensor, copy_tokens: Tensor, labels: Tensor) -> Tensor:
+        """`probs` is (tokens, slots). A label in no slot is learnt as unknown."""
+        generated = self.encoder.lexicon.generated.long()
+        slot_of = labels.new_full((self.config.vocab_size,), -1)
+        slot_of[generated] = torch.arange(len(generated), device=labels.device)
+        slots, hits = slot_of[labels], copy_tokens == labels[:, None]  # (tokens,), (tokens, copied slots)
+        # Special tokens have the first slots.
+        slots = slots.masked_fill((slots < 0) & ~hits.any(1), self.config.unk_token_id)
+        places = torch.cat([slots[:, None], len(generated) + torch.ones_like(copy_tokens).cumsum(1) - 1], 1)
+        hits = torch.cat([slots[:, None] >= 0, hits], 1)
+        losses = -_log((probs.gather(1, places.clamp_min(0)) * hits).sum(1))
         if smoothing := self.config.label_smoothing * self.training:
             spread = -_log(probs[:, : len(self.generator_bias)]).mean(1)  # masked slots get no share
             losses = (1 - smoothing) * losses + smoothing * spread
         return losses
 
-    def _over_vocabulary(self, probs: Tensor, slot_tokens: Tensor) -> Tensor:
+    def _over_vocabulary(self, probs: Tensor, copy_tokens: Tensor) -> Tensor:
+        generated = self.encoder.lexicon.generated.long().expand(len(probs), -1)
+        tokens = torch.cat([generated, copy_tokens], 1)[:, None].expand_as(probs)
         dense = probs.new_zeros(*probs.shape[:2], self.config.vocab_size)  # (rows, target, vocabulary)
-        return _log(dense.scatter_add_(2, slot_tokens[:, None].expand_as(probs), probs))
+        return _log(dense.scatter_add_(2, tokens, probs))
 
     @classmethod
     def _supports_default_dynamic_cache(cls) -> bool:
@@ -109,19 +129,25 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
         **kwargs: Any,
     ) -> Any:
         """The stock `generate()`, by way of the tuned search wherever that covers the settings."""
-        given = vars(generation_config) | kwargs if generation_config else kwargs
-        given = {name: value for name, value in given.items() if value is not None}
-        settings = vars(self.generation_config) | given
+        settings = dict(kwargs)
         input_ids, attention_mask = settings.pop("input_ids", inputs), settings.pop("attention_mask", None)
-        options = SearchOptions.covering(settings)
+        options = self.search_options(generation_config, **settings)
         if options is None or input_ids is None or args or self.training:
             return super().generate(inputs, generation_config, *args, **kwargs)
         if attention_mask is not None:
             input_ids = input_ids.masked_fill(attention_mask == 0, self.config.pad_token_id)
-        sequences = [sequence for best in run_search(self, input_ids, options) for sequence in best]
+        sequences = [found.tokens for best in run_search(self, input_ids, options) for found in best]
         longest = max(map(len, sequences))
         padded = [sequence + [options.pad_token_id] * (longest - len(sequence)) for sequence in sequences]
         return torch.tensor(padded, device=input_ids.device)
+
+    def search_options(
+        self, generation_config: GenerationConfig | None = None, **kwargs: Any
+    ) -> SearchOptions | None:
+        """The settings of a call to `generate()`, or None where the tuned search does not cover them."""
+        given = vars(generation_config) | kwargs if generation_config else kwargs
+        given = {name: value for name, value in given.items() if value is not None}
+        return SearchOptions.covering(vars(self.generation_config) | given)
 
     def compile_search(self) -> bool:
         """Move the search to ONNX Runtime now, and not once it has had enough work. Say whether it could."""

@@ -15,17 +15,17 @@ class Begin(nn.Module):
 
     def __init__(self, model: Any) -> None:
         super().__init__()
-        self.encoder, self.generated = model.encoder, len(model.generator_bias)
-        self.vocab_size = model.config.vocab_size
+        self.encoder, self.vocab_size = model.encoder, model.config.vocab_size
 
     def forward(self, input_ids: Tensor) -> tuple[Tensor, ...]:
         memory = self.encoder(input_ids)
-        tokens = memory.slot_tokens  # (articles, slots)
-        places = torch.arange(tokens.shape[1], dtype=torch.int32, device=tokens.device).expand_as(tokens)
+        tokens, generated = memory.copy_tokens, self.encoder.lexicon.generated.long()
+        slots = torch.arange(len(generated) + tokens.shape[1], dtype=torch.int32, device=tokens.device)
         # Any one of a token's slots will do, but a generated slot keeps its own mass and so must win.
-        homes = places.new_zeros(tokens.shape[0], self.vocab_size).scatter_(1, tokens, places)
-        homes.scatter_(1, tokens[:, : self.generated], places[:, : self.generated])
-        return homes.gather(1, tokens[:, self.generated :]).long(), *memory.values()
+        copied = slots.new_zeros(tokens.shape[0], self.vocab_size)
+        copied = copied.scatter_(1, tokens, slots[len(generated) :].expand_as(tokens)).gather(1, tokens)
+        free = slots.new_full((self.vocab_size,), -1).scatter_(0, generated, slots[: len(generated)])[tokens]
+        return torch.where(free >= 0, free, copied).long(), *memory.values()
 
 
 class Step(nn.Module):
@@ -35,7 +35,7 @@ class Step(nn.Module):
         super().__init__()
         self.lexicon, self.decoder, self.bias = model.encoder.lexicon, model.decoder, model.generator_bias
         self.memory_class = model.encoder.memory_class
-        self.generator = self.lexicon(self.lexicon.generated)  # (generator, width)
+        self.generator = self.lexicon.generator()  # (generator, width)
 
     def forward(
         self, tokens: Tensor, parents: Tensor, weights: Tensor, banned: Tensor, *rest: Tensor
@@ -45,9 +45,7 @@ class Step(nn.Module):
             part.flatten(0, 1)[parents].to(self.bias) for part in rest[-len(self.decoder.state_sizes) :]
         )
         tokens = tokens[:, :, None]  # (articles, beams, one token)
-        queries, copy_scores, state = self.decoder(
-            self.memory_class(*memory), tokens, self.lexicon.stems[tokens], self.lexicon(tokens), state
-        )
+        queries, copy_scores, state = self.decoder(self.memory_class(*memory), tokens, self.lexicon, state)
         scores = torch.cat([F.linear(queries, self.generator, self.bias).float(), copy_scores], -1)
         probs = scores.softmax(-1) * weights[:, :, None]  # (articles, beams, slots)
         generated, copied = probs.split([len(self.bias), homes.shape[1]], -1)
@@ -55,7 +53,7 @@ class Step(nn.Module):
             2, homes[:, None].expand_as(copied), copied
         )
         probs = probs.flatten().scatter(0, banned, 0.0).reshape(-1, probs.shape[1] * probs.shape[2])
-        return *probs.topk(2 * tokens.shape[1]), *state
+        return *probs.topk(2 * tokens.shape[1]), probs, *state
 
 
 class Runner(NamedTuple):
@@ -75,22 +73,24 @@ def torch_runner(model: Any) -> Runner:
 class ModelBeams:
     """See `search.Beams`."""
 
-    def __init__(
-        self, runner: Runner, input_ids: np.ndarray, width: int, state_sizes: tuple[int, ...]
-    ) -> None:
+    def __init__(self, runner: Runner, model: Any, input_ids: np.ndarray, width: int) -> None:
         self.runner = runner
         self.memory = runner.begin(runner.load(input_ids))
-        self.slot_tokens = runner.unload(self.memory[1])
-        self.state = [
-            runner.load(np.zeros((len(input_ids), width, size), np.float32)) for size in state_sizes
-        ]
+        self.generated = model.encoder.lexicon.generated.cpu().numpy()
+        self.copied = runner.unload(self.memory[1])
+        shapes = ((len(input_ids), width, size) for size in model.decoder.state_sizes)
+        self.state = [runner.load(np.zeros(shape, np.float32)) for shape in shapes]
 
     def advance(self, *arrays: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         runner = self.runner
-        products, places, *self.state = runner.step(*map(runner.load, arrays), *self.memory, *self.state)
+        inputs = (*map(runner.load, arrays), *self.memory, *self.state)
+        products, places, self.products, *self.state = runner.step(*inputs)
         return runner.unload(products), runner.unload(places)
 
+    def all_products(self) -> np.ndarray:
+        return self.runner.unload(self.products)
+
     def keep(self, articles: np.ndarray) -> None:
-        self.slot_tokens = self.slot_tokens[articles]
+        self.copied = self.copied[articles]
         self.memory = [values[articles] for values in self.memory]
         self.state = [values[articles] for values in self.state]

@@ -12,12 +12,16 @@ class HeadlineConfig(PreTrainedConfig):
 
     `context_length` is the number of an article's tokens that the model is given. `boilerplate` holds
     hashes of the sentences that were removed from the training articles, and so from every later one.
+    `known_words` is a filter of the training text's words. A stock class that was trained here has
+    these keys too.
     """
 
     format_version: int = FORMAT_VERSION
     vocab_size: int = 32000
     context_length: int = 256
     boilerplate: list[str] | None = None
+    known_words: str | None = None
+    control_tokens: int = 0  # how many follow the unknown token
     label_smoothing: float = 0.0
     pad_token_id: int = 0
     bos_token_id: int = 1
@@ -33,6 +37,11 @@ class HeadlineConfig(PreTrainedConfig):
                 f"{FORMAT_VERSION}; upgrade hf-arheadline"
             )
         super().__post_init__(**kwargs)
+
+
+def writes_headlines(config: PreTrainedConfig) -> bool:
+    """The summarization task is also asked of models that were not trained here."""
+    return hasattr(config, "boilerplate")
 
 
 class PointerConfig(HeadlineConfig):
@@ -54,3 +63,34 @@ class PointerConfig(HeadlineConfig):
     salience_weight: float = 0.5
     copy_emphasis: float = 1.0
     copy_share: float = 0.8
+
+
+class WarmPointerConfig(PointerConfig):
+    """`reader` is the config of a pretrained encoder, which reads `reader_length` of its own pieces."""
+
+    model_type = "arheadline-warm-pointer"
+
+    reader: dict[str, Any] | None = None
+    reader_length: int = 128
+    pieces_per_token: int = 6
+
+
+class Seq2SeqConfig(HeadlineConfig):
+    """The last `spare_tokens` of the vocabulary stand for an article's own unknown words."""
+
+    model_type = "arheadline-seq2seq"
+
+    context_length: int = 80
+    spare_tokens: int = 0
+    hidden_size: int = 256
+    encoder_layers: int = 2
+    decoder_layers: int = 2
+    dropout: float = 0.2
+
+
+class AttentionConfig(Seq2SeqConfig):
+    model_type = "arheadline-attention"
+
+
+class CopyNetConfig(AttentionConfig):
+    model_type = "arheadline-copynet"

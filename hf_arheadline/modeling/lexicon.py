@@ -40,5 +40,11 @@ class Lexicon(nn.Module):
         """Return the vectors, (*tokens, width)."""
         if torch.jit.is_tracing():  # ONNX has no bags
             return F.embedding(self.rows[tokens], self.embedding.weight).sum(-2)
+        if not tokens.is_cpu:  # where finding the distinct tokens would cost more than it saves
+            return self.embedding(self.rows[tokens.flatten()]).view(*tokens.shape, -1)
         distinct, places = tokens.unique(return_inverse=True)
         return F.embedding(places, self.embedding(self.rows[distinct]))
+
+    def generator(self) -> Tensor:
+        """Return the vectors of the tokens that can be written freely, (generator, width)."""
+        return self(self.generated)

@@ -14,7 +14,7 @@ State = tuple[Tensor, ...]  # a decoder's state between steps; each tensor is (a
 class Memory(ModelOutput):
     """What an encoder leaves for its decoder. Every tensor has one row an article."""
 
-    slot_tokens: Tensor = REQUIRED  # (articles, slots): those that are generated, then those that are copied
+    copy_tokens: Tensor = REQUIRED  # (articles, copied slots): the token that each one writes
 
 
 @dataclass

@@ -1,6 +1,8 @@
 """The `summarization` pipeline, with the call contract that it had in transformers 4."""
 
+import math
 from collections.abc import Iterable, Iterator
+from dataclasses import fields
 from itertools import islice
 from typing import Any
 
@@ -8,10 +10,17 @@ import torch
 from transformers import Pipeline
 from transformers.utils import logging
 
-from .articles import ArticleTokenizer, pad
-from .configuration import HeadlineConfig
+from .articles import Article, pad
+from .cleaning import clean_article
+from .configuration import PointerConfig, writes_headlines
+from .controls import MOST_SUGGESTIONS, Controls
+from .guards import new_words
+from .stock_search import stock_search
+from .suggestions import suggest
+from .writer import Headline, Writer
 
 BATCH_SIZE = 256  # enough to keep every thread of the search busy
+LARGE_MODEL_BATCH_SIZE = 32
 logger = logging.get_logger("transformers.pipelines.summarization")
 Result = list[dict[str, Any]]  # an article's headlines
 
@@ -19,7 +28,8 @@ Result = list[dict[str, Any]]  # an article's headlines
 class HeadlinePipeline(Pipeline):
     """Takes raw articles of any length. Its three stages each work on a batch.
 
-    An article without Arabic text gets an empty headline in its place, never an invented one.
+    Besides those of `generate()`, its keywords are `num_suggestions`, `guards` and the fields of
+    `Controls`. An article without Arabic text gets an empty headline in its place, never an invented one.
     """
 
     _load_tokenizer = True
@@ -27,11 +37,11 @@ class HeadlinePipeline(Pipeline):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        config = self.model.config
-        self.articles = None  # the task is also asked of models that are not ours
-        if isinstance(config, HeadlineConfig):
-            self.articles = ArticleTokenizer(self.tokenizer, config.context_length, config.boilerplate or ())
-            self._batch_size: int = self._batch_size or BATCH_SIZE
+        self.writer = None
+        if writes_headlines(config := self.model.config):
+            self.writer = Writer(self.model, self.tokenizer)
+            is_small = config.model_type == PointerConfig.model_type
+            self._batch_size: int = self._batch_size or (BATCH_SIZE if is_small else LARGE_MODEL_BATCH_SIZE)
 
     def __call__(
         self, inputs: Any, batch_size: int | None = None, num_workers: int | None = None, **kwargs: Any
@@ -49,7 +59,8 @@ class HeadlinePipeline(Pipeline):
             logger.warning(
                 f"No headline for {len(empty)} inputs without Arabic text; the first is at index {empty[0]}."
             )
-        if isinstance(inputs, str) or all(len(result) == 1 for result in listed):
+        suggests = ((self._forward_params | kwargs).get("num_suggestions") or 1) > 1
+        if isinstance(inputs, str) or (not suggests and all(len(result) == 1 for result in listed)):
             return [headline for result in listed for headline in result]
         return listed
 
@@ -58,9 +69,10 @@ class HeadlinePipeline(Pipeline):
     ) -> Iterator[Result]:
         _, generation, output = self._sanitize_parameters(**kwargs)
         generation, output = self._forward_params | generation, self._postprocess_params | output
-        articles = iter(articles)
+        articles, marks = iter(articles), bool(generation.get("num_suggestions"))
         while batch := list(islice(articles, batch_size or self._batch_size or 1)):
-            yield from self.postprocess(self._forward(self.preprocess(batch), **generation), **output)
+            found = self._forward(self.preprocess(batch), **generation)
+            yield from self.postprocess(found, articles=batch if marks else None, **output)
 
     def _sanitize_parameters(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         for always_done in ("truncation", "return_text", "clean_up_tokenization_spaces"):
@@ -68,31 +80,57 @@ class HeadlinePipeline(Pipeline):
         output = {"return_tensors": kwargs.pop("return_tensors")} if "return_tensors" in kwargs else {}
         return {}, kwargs.pop("generate_kwargs", {}) | kwargs, output
 
-    def preprocess(self, articles: list[str], **_: Any) -> list[list[int] | None]:
+    def preprocess(self, articles: list[str], **_: Any) -> list[Article | None]:
         for article in articles:
             if not isinstance(article, str):
                 raise TypeError(f"an article must be a string, not {type(article).__name__}")
-        if self.articles is None:
-            return self.tokenizer(articles, truncation=True)["input_ids"]
-        return list(map(self.articles.encode_raw, articles))
+        if self.writer is None:
+            return [Article(ids, []) for ids in self.tokenizer(articles, truncation=True)["input_ids"]]
+        return list(map(self.writer.articles.read_raw, articles))
 
-    def _forward(self, rows: list[list[int] | None], **generation: Any) -> list[list[list[int]]]:
-        defaults = generation.get("generation_config") or self.model.generation_config
-        count = generation.get("num_return_sequences") or defaults.num_return_sequences or 1
-        sequences = []
-        if usable := [row for row in rows if row]:
-            input_ids = pad(usable, self.tokenizer.pad_token_id).to(self.device)
-            mask = (input_ids != self.tokenizer.pad_token_id).long()
-            sequences = self.model.generate(input_ids=input_ids, attention_mask=mask, **generation).tolist()
-        found = iter(sequences)
-        return [list(islice(found, count)) if row else [[]] * count for row in rows]
+    def _forward(self, articles: list[Article | None], **settings: Any) -> list[list[Headline]]:
+        if self.writer is None:
+            return self._summarize([article.ids for article in articles if article], settings)
+        controls = Controls(**{field.name: settings.pop(field.name, None) for field in fields(Controls)})
+        suggestions, guards = settings.pop("num_suggestions", None), settings.pop("guards", True)
+        defaults = settings.get("generation_config") or self.model.generation_config
+        count = settings.get("num_return_sequences") or defaults.num_return_sequences or 1
+        jobs = [self.writer.job(article, controls, guards) for article in articles if article]
+        if suggestions is None:
+            self.writer.write(jobs, settings)
+        elif suggestions not in range(1, MOST_SUGGESTIONS + 1):
+            raise ValueError(f"num_suggestions must be from 1 to {MOST_SUGGESTIONS}")
+        elif count > 1:
+            raise ValueError("pass num_suggestions or num_return_sequences, not both")
+        else:
+            suggest(self.writer, jobs, suggestions, settings)
+        done, empty = iter(jobs), [Headline("", -math.inf, [])] * count
+        return [next(done).headlines if article else empty for article in articles]
+
+    def _summarize(self, rows: list[list[int]], settings: dict[str, Any]) -> list[list[Headline]]:
+        """For a model that was not trained here: no cleaning and no guards."""
+        found = stock_search(self.model, pad(rows, self.tokenizer.pad_token_id).to(self.device), settings)
+        decode = self.tokenizer.decode
+        return [
+            [Headline(decode(ids, skip_special_tokens=True), 0, ids) for _, ids in best] for best in found
+        ]
 
     def postprocess(
-        self, found: list[list[list[int]]], return_tensors: bool = False, **_: Any
+        self,
+        found: list[list[Headline]],
+        articles: list[str] | None = None,
+        return_tensors: bool = False,
+        **_: Any,
     ) -> list[Result]:
-        def result(ids: list[int]) -> dict[str, Any]:
-            if return_tensors:
-                return {"summary_token_ids": torch.tensor(ids, dtype=torch.long)}
-            return {"summary_text": self.tokenizer.decode(ids, skip_special_tokens=True)}
+        """With the `articles`, each headline also gets its score and its words that they lack."""
 
-        return [list(map(result, sequences)) for sequences in found]
+        def result(headline: Headline, article: str | None) -> dict[str, Any]:
+            if return_tensors:
+                return {"summary_token_ids": torch.tensor(headline.tokens, dtype=torch.long)}
+            if article is None:
+                return {"summary_text": headline.text}
+            score, marked = round(math.exp(headline.score), 3), new_words(headline.text, article)
+            return {"summary_text": headline.text, "score": score, "new_words": marked}
+
+        cleaned = map(clean_article, articles) if articles else [None] * len(found)
+        return [[result(one, article) for one in some] for some, article in zip(found, cleaned, strict=True)]

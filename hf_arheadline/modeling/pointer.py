@@ -3,7 +3,6 @@
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
-from transformers import initialization as init
 
 from .base import HeadlineModel
 from .configuration import PointerConfig
@@ -13,25 +12,15 @@ from .pointer_encoder import PointerEncoder, PointerMemory
 
 class PointerForConditionalGeneration(HeadlineModel):
     config: PointerConfig
+    encoder_class = PointerEncoder
+    embedding_std = 0.18  # a token sums about ten rows
 
     def __init__(self, config: PointerConfig) -> None:
         super().__init__(config)
-        self.encoder = PointerEncoder(config)
+        self.encoder = self.encoder_class(config)
         self.decoder = PointerDecoder(config)
         self.generator_bias = nn.Parameter(torch.zeros(config.generator_size))
         self.post_init()
-
-    def _init_weights(self, module: nn.Module) -> None:
-        if isinstance(module, nn.Embedding | nn.EmbeddingBag):
-            init.normal_(module.weight, std=0.18)
-            if module.padding_idx is not None and not getattr(module.weight, "_is_hf_initialized", False):
-                init.zeros_(module.weight[module.padding_idx])
-        elif isinstance(module, nn.Linear | nn.LSTM):
-            inputs = module.in_features if isinstance(module, nn.Linear) else module.hidden_size
-            for parameter in module.parameters():
-                init.uniform_(parameter, -(inputs**-0.5), inputs**-0.5)
-        else:
-            super()._init_weights(module)
 
     def supervise(self, memory: PointerMemory, labels: Tensor) -> tuple[Tensor, Tensor]:
         """Tell the decoder how much of each headline is copied, and teach the encoder which words are.

@@ -6,7 +6,7 @@ from torch import Tensor, nn
 
 from .configuration import PointerConfig
 from .layers import Dropout, in_autocast_precision
-from .lexicon import AFFIX_CLASSES
+from .lexicon import AFFIX_CLASSES, Lexicon
 from .outputs import State
 from .pointer_encoder import PointerMemory
 
@@ -36,7 +36,7 @@ class PointerDecoder(nn.Module):
         self.dropout = Dropout(config.dropout)
 
     def forward(
-        self, memory: PointerMemory, tokens: Tensor, stems: Tensor, embedded: Tensor, state: State
+        self, memory: PointerMemory, tokens: Tensor, lexicon: Lexicon, state: State
     ) -> tuple[Tensor, Tensor, State]:
         """Read `tokens`, (articles, beams, length). Steps are beams × length.
 
@@ -46,7 +46,7 @@ class PointerDecoder(nn.Module):
         hidden, cell, last_match, covered = state
         (_, beams, length), width = tokens.shape, self.width
         # Where in the article each token may have come from. All are (articles, beams, length, source).
-        match = (stems[..., None] == memory.stems[:, None, None]).to(covered.dtype)
+        match = (lexicon.stems[tokens][..., None] == memory.stems[:, None, None]).to(covered.dtype)
         earlier = torch.cat([last_match[:, :, None], match], 2)[:, :, :-1]
         run = match * _shifted(earlier, 1)  # the token before it matched the place before
         origin = match + (tokens[..., None] == memory.tokens[:, None, None]) + 4 * run
@@ -55,10 +55,9 @@ class PointerDecoder(nn.Module):
         origin, run, seen = (values.flatten(1, 2) for values in (origin, run, coverage))
 
         # CopyNet's selective read: a copied token brings along its state from the encoder.
-        states = embedded.flatten(1, 2) + self.read(
-            origin @ memory.states.transpose(1, 2)
-        )  # (articles, steps, width)
-        states = states + self.copy_share(3 * (memory.copy_share[:, None, None] - 0.5))
+        read = self.read(origin @ memory.states.transpose(1, 2))  # (articles, steps, width)
+        wishes = memory.controls + self.copy_share(3 * (memory.copy_share[:, None] - 0.5))
+        states = lexicon(tokens).flatten(1, 2) + read + wishes[:, None]
         states = self.dropout(in_autocast_precision(states))
         recurrent, (hidden, cell) = self.lstm(
             states.reshape(-1, length, width),

@@ -29,6 +29,7 @@ class PointerMemory(Memory):
     form_affixes: Tensor = REQUIRED  # (articles, affix classes, forms × source): 1 at its two classes
     form_bias: Tensor = REQUIRED  # (articles, forms × source)
     copy_share: Tensor = REQUIRED  # (articles,): how much of the headline is to come from the article
+    controls: Tensor = REQUIRED  # (articles, width): the sum of the control tokens' vectors
 
 
 class PointerEncoder(nn.Module):
@@ -57,12 +58,11 @@ class PointerEncoder(nn.Module):
         mask = tokens != config.pad_token_id
 
         states = lexicon(tokens)  # (articles, source, width)
+        is_control = (tokens > config.unk_token_id) & (tokens <= config.unk_token_id + config.control_tokens)
+        controls = (states * is_control[..., None]).sum(1)
         if self.training:
             states = states * (torch.rand_like(mask, dtype=torch.float) >= config.word_dropout)[..., None]
-        states = (
-            states + self.positions.weight[: tokens.shape[1]] + self.repetition(self._repetition(context))
-        )
-        states = self.dropout(in_autocast_precision(states))
+        states = self.dropout(in_autocast_precision(states + self.features(context)))
         for layer in self.layers:
             states = states + 2 * self.dropout(layer(states, mask))
         states = self.norm(states)
@@ -74,9 +74,7 @@ class PointerEncoder(nn.Module):
         bias = fits.sum(1).float() + 0.3 * lexicon.log_counts[forms]  # (articles, forms, source)
         bias = F.pad(bias[:, 1:] - bias[:, :1] + OTHER_FORM_BIAS, (0, 0, 1, 0))
         return PointerMemory(
-            slot_tokens=torch.cat(
-                [lexicon.generated.long().expand(tokens.shape[0], -1), forms.flatten(1)], 1
-            ),
+            copy_tokens=forms.flatten(1),
             tokens=tokens,
             stems=lexicon.stems[tokens],
             states=states.transpose(1, 2).contiguous(),
@@ -85,7 +83,12 @@ class PointerEncoder(nn.Module):
             form_affixes=affixes,
             form_bias=bias.masked_fill(forms == config.pad_token_id, MASKED).flatten(1),
             copy_share=torch.full_like(states[:, 0, 0], config.copy_share),
+            controls=controls,
         )
+
+    def features(self, context: Tensor) -> Tensor:
+        """What is known of each token besides its vector, (articles, source, width)."""
+        return self.positions.weight + self.repetition(self._repetition(context))
 
     def _repetition(self, context: Tensor) -> Tensor:
         """Class each token by how often it and its stem stand in the context, and whether it came before."""

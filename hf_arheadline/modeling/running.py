@@ -1,12 +1,13 @@
 """Choose where a search runs: in torch at first, and in ONNX Runtime once compiling is worth a second."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import pairwise
 from threading import Lock
 from typing import Any
 from weakref import WeakKeyDictionary
 
-import numpy as np
 import torch
 from torch import Tensor
 from transformers.utils import logging
@@ -14,7 +15,7 @@ from transformers.utils import logging
 from .beams import ModelBeams, Runner, torch_runner
 from .compiled import onnx_runner
 from .layers import fit_length
-from .search import beam_search
+from .search import Allows, Found, beam_search
 from .search_options import SearchOptions
 
 # Work is counted in articles and not in seconds, so that the same calls always take the same path.
@@ -38,7 +39,13 @@ _COMPILED: WeakKeyDictionary[Any, dict[int, _Compiled]] = WeakKeyDictionary()
 _COMPILING = Lock()  # the exporter keeps its state in globals
 
 
-def run_search(model: Any, input_ids: Tensor, options: SearchOptions) -> list[list[list[int]]]:
+def run_search(
+    model: Any,
+    input_ids: Tensor,
+    options: SearchOptions,
+    guards: Sequence[Allows] = (),
+    opening: Sequence[int] = (),
+) -> list[list[Found]]:
     config, width = model.config, options.num_beams
     articles = fit_length(input_ids.long(), config.context_length, config.pad_token_id).cpu().numpy()
     compiled = _compiled(model, width)
@@ -46,16 +53,17 @@ def run_search(model: Any, input_ids: Tensor, options: SearchOptions) -> list[li
     if compiled.work >= WORK_BEFORE_COMPILING and not compiled.tried:
         _compile(model, width, compiled)
 
-    def search(runner: Runner, part: np.ndarray) -> list[list[list[int]]]:
-        return beam_search(ModelBeams(runner, part, width, model.decoder.state_sizes), options)
+    def search(runner: Runner, part: slice) -> list[list[Found]]:
+        return beam_search(ModelBeams(runner, model, articles[part], width), options, guards[part], opening)
 
     if (runner := compiled.runner) is None:
         with torch.inference_mode():
-            return search(torch_runner(model), articles)
+            return search(torch_runner(model), slice(None))
     if len(articles) == 1:
-        return search(runner, articles)
+        return search(runner, slice(None))
     threads = min(torch.get_num_threads(), len(articles))
-    parts = np.array_split(articles, threads * -(-len(articles) // (threads * ARTICLES_A_THREAD)))
+    count = threads * -(-len(articles) // (threads * ARTICLES_A_THREAD))
+    parts = [slice(*ends) for ends in pairwise(len(articles) * part // count for part in range(count + 1))]
     with ThreadPoolExecutor(threads) as pool:
         return [best for found in pool.map(search, [runner] * len(parts), parts) for best in found]
 

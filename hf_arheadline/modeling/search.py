@@ -4,20 +4,29 @@ Beams share one copy of their article's memory. They choose among the article's 
 whole vocabulary. An article leaves the batch as soon as its result can no longer change.
 """
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from .search_options import SearchOptions
 
 TINY = float(np.finfo(np.float32).tiny)
+TRIED_A_BEAM = 16  # under a guard, the likeliest next tokens that are put to it
+
+Allows = Callable[[list[int], bool], bool]  # whether these tokens may stand, as a start or as the whole
+
+
+class Found(NamedTuple):
+    score: float  # the log-probability, divided by the length to the power of the penalty
+    tokens: list[int]
 
 
 class Beams(Protocol):
     """A model's state for a batch of articles. A flat index counts through articles, beams and slots."""
 
-    slot_tokens: np.ndarray  # (articles, slots)
+    generated: np.ndarray  # (generator,): the tokens of the first slots
+    copied: np.ndarray  # (articles, copied slots): those of the others
 
     def advance(
         self, tokens: np.ndarray, parents: np.ndarray, weights: np.ndarray, banned: np.ndarray
@@ -28,15 +37,21 @@ class Beams(Protocol):
         products and their places among an article's beams × slots, both (articles, 2 × beams).
         """
 
+    def all_products(self) -> np.ndarray:
+        """Those of the last step, (articles, beams × slots)."""
+
     def keep(self, articles: np.ndarray) -> None:
         """Forget the other articles."""
 
 
-def beam_search(beams: Beams, options: SearchOptions) -> list[list[list[int]]]:
-    """Return each article's best sequences of tokens, best first."""
-    width, (count, slot_count) = options.num_beams, beams.slot_tokens.shape
+def beam_search(
+    beams: Beams, options: SearchOptions, guards: Sequence[Allows] = (), opening: Sequence[int] = ()
+) -> list[list[Found]]:
+    """Return each article's best sequences, best first. All start with the tokens of `opening`."""
+    width, count = options.num_beams, len(beams.copied)
+    slot_count = len(beams.generated) + beams.copied.shape[1]
     results = _Results(count, options)
-    bans = _Bans(beams.slot_tokens, options)
+    bans = _Bans(beams, options)
     rows = np.arange(count)[:, None]  # (articles, 1)
     origins = np.zeros((count, width), int)  # the beam that each one continues
     scores = np.full((count, width), -1e9, np.float32)
@@ -52,9 +67,15 @@ def beam_search(beams: Beams, options: SearchOptions) -> list[list[list[int]]]:
             np.exp(scores - best),
             bans.at(paths[..., :length]),
         )
+        if length <= len(opening):  # which need not be in any slot
+            paths[:, :, 0, length] = opening[length - 1]
+            continue
+        if guards:
+            waiting = [guards[article] for article in results.articles]
+            products, places = _best_allowed(beams, paths[:, :, 0, :length], waiting, options)
         scores = np.log(np.maximum(products, TINY)) + best  # (articles, 2 × beams)
         origins, slots = np.divmod(places, slot_count)
-        tokens = beams.slot_tokens[rows, slots]
+        tokens = _tokens_in(beams, rows, slots)
         ends = (tokens == options.eos_token_id) | (length == options.most_tokens)
         going_on = np.s_[:, :width]
         if ends.any():
@@ -74,8 +95,41 @@ def beam_search(beams: Beams, options: SearchOptions) -> list[list[list[int]]]:
             rows = rows[: len(unsettled)]
             beams.keep(unsettled)
             results.keep(unsettled)
-            bans = _Bans(beams.slot_tokens, options)
+            bans.keep(len(unsettled))
     return results.best()
+
+
+def _tokens_in(beams: Beams, rows: np.ndarray | int, slots: np.ndarray) -> np.ndarray:
+    beyond = slots - len(beams.generated)
+    free = beams.generated.take(slots, mode="clip")
+    return np.where(beyond < 0, free, beams.copied[rows, np.maximum(beyond, 0)])
+
+
+def _best_allowed(
+    beams: Beams, so_far: np.ndarray, guards: Sequence[Allows], options: SearchOptions
+) -> tuple[np.ndarray, np.ndarray]:
+    """As `advance` returns them, among what each guard allows. A guard is asked no more than is needed."""
+    count, width, length = so_far.shape
+    products = beams.all_products().reshape(count, width, -1)
+    tried = min(TRIED_A_BEAM, products.shape[2] - 1)
+    ranking = -products
+    ranking[:, :, options.eos_token_id] = -np.inf  # an end is always tried; its slot is its id
+    slots = ranking.argpartition(tried, axis=2)[:, :, :tried]  # (articles, beams, tried)
+    places = (slots + products.shape[2] * np.arange(width)[:, None]).reshape(count, -1)
+    products = np.take_along_axis(products, slots, 2).reshape(count, -1)
+
+    best, best_places = np.zeros((count, 2 * width), np.float32), np.zeros((count, 2 * width), int)
+    for row, allows in enumerate(guards):
+        starts, tokens = so_far[row].tolist(), _tokens_in(beams, row, slots[row]).ravel().tolist()
+        chosen, going_on = [], 0
+        for choice in (-products[row]).argsort(kind="stable")[: np.count_nonzero(products[row])].tolist():
+            is_end = tokens[choice] == options.eos_token_id
+            if allows([*starts[choice // tried], tokens[choice]], is_end or length == options.most_tokens):
+                chosen.append(choice)
+                if (going_on := going_on + (not is_end)) == width:
+                    break
+        best[row, : len(chosen)], best_places[row, : len(chosen)] = products[row, chosen], places[row, chosen]
+    return best, best_places
 
 
 class _Results:
@@ -83,14 +137,14 @@ class _Results:
 
     def __init__(self, count: int, options: SearchOptions) -> None:
         self.options = options
-        self.finished: list[list[tuple[float, list[int]]]] = [[] for _ in range(count)]
+        self.finished: list[list[Found]] = [[] for _ in range(count)]
         self.articles = np.arange(count)  # of each row that is still searched
         self.to_enter = np.full(count, -np.inf)  # the worst of `num_beams` results, once there are as many
         self.to_matter = np.full(count, -np.inf)  # the worst result that will be returned
 
     def add(self, row: int, score: float, sequence: list[int]) -> None:
         options, finished = self.options, self.finished[self.articles[row]]
-        finished.append((score / (len(sequence) - 1) ** options.length_penalty, sequence))
+        finished.append(Found(score / (len(sequence) - 1) ** options.length_penalty, sequence))
         finished.sort(key=lambda result: -result[0])
         if len(finished) >= options.num_return_sequences:
             self.to_matter[row] = finished[options.num_return_sequences - 1][0]
@@ -112,23 +166,29 @@ class _Results:
         self.articles = self.articles[rows]
         self.to_enter, self.to_matter = self.to_enter[rows], self.to_matter[rows]
 
-    def best(self) -> list[list[list[int]]]:
-        count = self.options.num_return_sequences
-        return [[sequence for _, sequence in finished[:count]] for finished in self.finished]
+    def best(self) -> list[list[Found]]:
+        return [finished[: self.options.num_return_sequences] for finished in self.finished]
 
 
 class _Bans:
     """The flat slots that may not come next."""
 
-    def __init__(self, slot_tokens: np.ndarray, options: SearchOptions) -> None:
-        self.options, self.slot_count = options, slot_tokens.shape[1]
-        self.always = self._holding(slot_tokens, options.suppress_tokens)
-        self.ends = self._holding(slot_tokens, [options.eos_token_id] * (options.fewest_tokens > 0))
+    def __init__(self, beams: Beams, options: SearchOptions) -> None:
+        self.beams, self.options = beams, options
+        self.slot_count = len(beams.generated) + beams.copied.shape[1]
+        self.suppressed = np.isin(beams.generated, options.suppress_tokens, kind="sort").nonzero()[0]
+        # A generated slot gathers the mass of its token's copies, so only the other tokens are looked for.
+        self.only_copied = list(set(options.suppress_tokens).difference(beams.generated[self.suppressed]))
+        self.keep(len(beams.copied))
 
-    def _holding(self, slot_tokens: np.ndarray, tokens: Sequence[int]) -> np.ndarray:
-        rows, slots = np.isin(slot_tokens, tokens, kind="sort").nonzero()
-        beams = rows[:, None] * self.options.num_beams + np.arange(self.options.num_beams)
-        return (beams * self.slot_count + slots[:, None]).ravel()
+    def keep(self, count: int) -> None:
+        """Follow the beams, which now have so many articles."""
+        firsts = self.slot_count * np.arange(count * self.options.num_beams).reshape(count, -1)
+        self.always = (firsts[..., None] + self.suppressed).ravel()
+        self.ends = firsts.ravel() + self.options.eos_token_id  # special tokens have the first slots
+        if self.only_copied:
+            rows, slots = np.isin(self.beams.copied, self.only_copied, kind="sort").nonzero()
+            self.always = np.append(self.always, firsts[rows] + len(self.beams.generated) + slots[:, None])
 
     def at(self, paths: np.ndarray) -> np.ndarray:
         length, size = paths.shape[-1], self.options.no_repeat_ngram_size

@@ -1,12 +1,29 @@
 """Every key that a recipe may hold."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import torch
 from transformers import Seq2SeqTrainingArguments
 
 from ..modeling.configuration import PointerConfig
+
+_SEARCH = "architecture length_penalty no_repeat_ngram_size"
+_NEW = f"{_SEARCH} vocab_size fold_spelling max_source_length hidden_size encoder_layers dropout"
+_COPYING = "word_dropout copy_emphasis copy_share"
+_TABLES = "context_length generator_size forms_per_token embedding_rows"
+_POINTER = f"{_NEW} {_COPYING} {_TABLES} controls intermediate_size"
+_RECURRENT = f"{_NEW} tokenizer_type tokenizer_file decoder_layers"
+# The keys of `ModelArguments` that each architecture takes.
+KEYS = {
+    "pointer": _POINTER,
+    "warm-pointer": f"{_POINTER} model_name_or_path keep_layers",
+    "seq2seq": _RECURRENT,
+    "attention": _RECURRENT,
+    "copynet": _RECURRENT,
+    "transformer": f"{_RECURRENT} num_attention_heads intermediate_size",
+    "trained": f"{_SEARCH} {_COPYING} model_name_or_path dropout",
+}
 
 
 def key(default: Any, help: str) -> Any:
@@ -25,11 +42,19 @@ class DataArguments:
     max_train_samples: int | None = key(None, "Train on a seeded sample of this many rows.")
     max_eval_samples: int = key(1000, "Validate on at most this many rows.")
     max_target_length: int = key(40, "The most tokens of a headline, in training and in generation.")
+    teacher: list[str] | None = key(None, "Models that write headlines for every passage, as further rows.")
+    teacher_headlines: str | None = key(None, "A file that keeps the teachers' headlines for later runs.")
 
 
 @dataclass
 class ModelArguments:
-    vocab_size: int = key(PointerConfig.vocab_size, "The most tokens in the BPE vocabulary.")
+    architecture: str = key("pointer", f"One of {', '.join(KEYS)}.")
+    model_name_or_path: str = key(None, "The folder or Hub id of the model or encoder to start from.")
+    keep_layers: int | None = key(None, "Keep only the first layers of a pretrained encoder.")
+    tokenizer_type: Literal["bpe", "sentencepiece", "words"] = key("bpe", "What learns the vocabulary.")
+    tokenizer_file: str | None = key(None, "A SentencePiece .model file, in place of a learnt vocabulary.")
+    vocab_size: int = key(PointerConfig.vocab_size, "The most tokens in the vocabulary.")
+    controls: bool = key(False, "Learn the control tokens for style, length and a required word.")
     fold_spelling: bool = key(False, "Fold hamza, taa marbuta and alif maqsura. Headlines are folded too.")
     max_source_length: int = key(
         PointerConfig.max_source_length, "The tokens at the top of the article that the encoder reads."
@@ -47,10 +72,10 @@ class ModelArguments:
         PointerConfig.embedding_rows, "The vectors from which those of the tokens are summed."
     )
     hidden_size: int = key(PointerConfig.hidden_size, "The width of the network: a multiple of 8.")
-    intermediate_size: int = key(
-        PointerConfig.intermediate_size, "The width of the decoder's feed-forward layer."
-    )
+    intermediate_size: int = key(PointerConfig.intermediate_size, "The width of the feed-forward layers.")
     encoder_layers: int = key(PointerConfig.encoder_layers, "The depth of the encoder.")
+    decoder_layers: int = key(2, "The depth of the decoder.")
+    num_attention_heads: int = key(PointerConfig.num_attention_heads, "A divisor of hidden_size.")
     dropout: float = key(PointerConfig.dropout, "The share of activations dropped in training.")
     word_dropout: float = key(
         PointerConfig.word_dropout, "The share of the article's tokens hidden in training."
@@ -69,6 +94,9 @@ class HeadlineTrainingArguments(Seq2SeqTrainingArguments):
     early_stopping_patience: int = key(3, "Stop after this many validations without a gain; 0 never does.")
     muon: bool = key(False, "Train weight matrices with Muon and the rest with AdamW, in place of `optim`.")
     embedding_lr_factor: float = key(1.0, "With `muon`, embeddings learn this many times as fast.")
+    pretrained_learning_rate: float = key(5e-5, "With `muon`, AdamW's rate for pretrained weights.")
+    loss_per_row: bool = key(False, "Divide the summed loss by the batch's rows, and not by its tokens.")
+    paper_settings: bool = key(False, "Put the paper's settings in place of the recipe's.")
     cpu_threads: int | None = key(None, "Threads a process. Left out, the processes share all cores.")
     overwrite: bool = key(False, "Start again in an output folder that holds an earlier run.")
     bf16: bool | None = key(None, "Mixed precision. Left out, it is on where the hardware has bf16.")

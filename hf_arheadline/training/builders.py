@@ -1,75 +1,66 @@
-"""Build an untrained model, and its tokenizer, to fit a corpus."""
+"""From a recipe and its rows to the model that training starts with. A new architecture is listed here."""
 
-from collections.abc import Iterator
-from dataclasses import asdict, fields
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
 
-import numpy as np
 from datasets import Dataset
-from transformers import GenerationConfig, PreTrainedTokenizerFast
 
-from ..modeling.configuration import PointerConfig
-from ..modeling.pointer import PointerForConditionalGeneration
-from ..text.bpe import SPECIAL_TOKENS, train_bpe
-from .arguments import ModelArguments
-from .lexicon import learn_tables
+from ..modeling.configuration import FORMAT_VERSION, HeadlineConfig
+from ..modeling.known_words import MOST_WORDS, WORD, KnownWords
+from .continuing import load_trained
+from .paper_systems import build_recurrent, build_transformer
+from .pointers import build_pointer
 from .recipe import Recipe
+from .warm_pointers import build_warm_pointer
 
-COPY_SHARE_QUANTILE = 0.85
-
-
-def build_tokenizer(rows: Dataset, arguments: ModelArguments) -> PreTrainedTokenizerFast:
-    """Learn from what the encoder will read. Headlines count twice, so that their words stay whole."""
-
-    def texts() -> Iterator[str]:
-        length = arguments.max_source_length
-        for batch in rows.iter(1000):
-            for article, headline in zip(batch["article"], batch["headline"], strict=True):
-                yield " ".join([*article.split(None, length)[:length], headline, headline])
-
-    tokenizer = train_bpe(texts(), arguments.vocab_size, arguments.fold_spelling)
-    tokenizer.model_max_length = arguments.context_length
-    return tokenizer
+BUILDERS: dict[str, Callable[[Dataset, Recipe], tuple[Any, Any]]] = {
+    "pointer": build_pointer,
+    "warm-pointer": build_warm_pointer,
+    "seq2seq": build_recurrent,
+    "attention": build_recurrent,
+    "copynet": build_recurrent,
+    "transformer": build_transformer,
+    "trained": load_trained,
+}
+WORDS_COUNTED = 300  # of each article
 
 
-def build_pointer(
-    examples: Dataset, tokenizer: PreTrainedTokenizerFast, boilerplate: list[str], recipe: Recipe
-) -> PointerForConditionalGeneration:
-    arguments = recipe.model
+def build_model(rows: Dataset, boilerplate: list[str], recipe: Recipe) -> tuple[Any, Any]:
+    """Return the model and its tokenizer, with what the pipeline needs to know of the corpus."""
+    model, tokenizer = BUILDERS[recipe.model.architecture](rows, recipe)
+    config = model.config
+    config.format_version = FORMAT_VERSION
+    config.boilerplate = sorted({*(getattr(config, "boilerplate", None) or ()), *boilerplate})
+    # A pretrained decoder knows more words than the corpus has, so it is not held to them.
+    if not getattr(config, "pretrained_decoder", False):
+        config.known_words = _known_words(rows, tokenizer, getattr(config, "known_words", None))
+    if isinstance(config, HeadlineConfig):
+        config.label_smoothing = recipe.training.label_smoothing_factor
+    tokenizer.model_max_length = config.context_length
 
-    def pairs() -> Iterator[tuple[list[int], list[int]]]:
-        for batch in examples.with_format("numpy").iter(1000):
-            for context, labels in zip(batch["input_ids"], batch["labels"], strict=True):
-                yield context[: arguments.max_source_length].tolist(), labels.tolist()
-
-    known = {field.name for field in fields(PointerConfig)}
-    settings = {name: value for name, value in asdict(arguments).items() if name in known}
-    if arguments.copy_share is None:
-        shares = [np.mean([token in source for token in labels[:-1]] or 0) for source, labels in pairs()]
-        settings["copy_share"] = round(float(np.quantile(shares, COPY_SHARE_QUANTILE)), 2)
-    settings.update(
-        vocab_size=len(tokenizer),
-        generator_size=int(np.clip(arguments.generator_size, len(SPECIAL_TOKENS), len(tokenizer))),
-        boilerplate=boilerplate,
-        label_smoothing=recipe.training.label_smoothing_factor,
-    )
-    model = PointerForConditionalGeneration(PointerConfig(**settings))
-    tokens = tokenizer.convert_ids_to_tokens(list(range(len(tokenizer))))
-    model.encoder.lexicon.load_state_dict(learn_tables(tokens, pairs(), model.config), strict=False)
-    model.generation_config = _generation_config(tokenizer, recipe)
-    return model
-
-
-def _generation_config(tokenizer: PreTrainedTokenizerFast, recipe: Recipe) -> GenerationConfig:
     beams = recipe.training.generation_num_beams or 1
-    return GenerationConfig(
-        decoder_start_token_id=tokenizer.bos_token_id,
-        bos_token_id=tokenizer.bos_token_id,
-        eos_token_id=tokenizer.eos_token_id,
-        pad_token_id=tokenizer.pad_token_id,
-        suppress_tokens=[tokenizer.pad_token_id, tokenizer.bos_token_id, tokenizer.unk_token_id],
+    vars(model.generation_config).update(
         min_length=3,  # the start token and two more, so that no headline is empty
         max_length=recipe.training.generation_max_length or recipe.data.max_target_length + 1,
         no_repeat_ngram_size=recipe.model.no_repeat_ngram_size,
         num_beams=beams,
         length_penalty=recipe.model.length_penalty if beams > 1 else None,
     )
+    return model, tokenizer
+
+
+def _known_words(rows: Dataset, tokenizer: Any, before: str | None) -> str:
+    """Those of the headlines, and those that the articles have twice, as the tokenizer spells them."""
+    spaced: Counter[str] = Counter()
+    for batch in rows.iter(1000):
+        for article, headline in zip(batch["article"], batch["headline"], strict=True):
+            spaced.update(article.split(None, WORDS_COUNTED)[:WORDS_COUNTED] + 2 * headline.split())
+    normalizer, counts = tokenizer.backend_tokenizer.normalizer, Counter[str]()
+    for text, count in spaced.items():
+        for word in WORD.findall(text):
+            counts[word] += count
+    known = KnownWords(before)
+    words = (word for word, count in counts.most_common(MOST_WORDS) if count > 1)
+    known.update(map(normalizer.normalize_str, words) if normalizer else words)
+    return known.saved()

@@ -1,46 +1,60 @@
 """Turn a prepared corpus into tokens, and tokens into batches."""
 
+import random
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import torch
 from datasets import Dataset, Features, List, Value
-from transformers import PreTrainedTokenizerFast
 
-from ..modeling.articles import ArticleTokenizer, pad
+from ..modeling.articles import Article, ArticleTokenizer, pad
 from ..modeling.base import IGNORED
+from ..modeling.controls import control_ids, style_of
+from ..modeling.known_words import WORD
 
+# The share of rows that are told each thing. Questions are few, and poor where nobody asked for one.
+TOLD_STYLE = {"plain": 0.1, "quotation": 0.25, "question": 0.8}
+TOLD_LENGTH, TOLD_WORD = 0.15, 0.12
 _TOKENS = Features(
     {"input_ids": List(Value("int32")), "labels": List(Value("int32")), "length": Value("int32")}
 )
 
 
 def tokenize(
-    rows: Dataset, tokenizer: PreTrainedTokenizerFast, context_length: int, target_length: int
+    rows: Dataset, articles: ArticleTokenizer, target_length: int, controls: bool = False
 ) -> Dataset:
     """The rows were cleaned when they were prepared. `length` is that of the headline."""
-    articles, headlines = (
-        ArticleTokenizer(tokenizer, context_length),
-        ArticleTokenizer(tokenizer, target_length),
-    )
 
     def encode(batch: dict[str, list[str]]) -> dict[str, Any]:
-        labels = headlines.encode(batch["headline"])
-        return {
-            "input_ids": articles.encode(batch["article"]),
-            "labels": labels,
-            "length": list(map(len, labels)),
-        }
+        inputs, labels = [], []
+        for text, headline in zip(batch["article"], batch["headline"], strict=True):
+            article = articles.read([text])
+            inputs.append((told(headline, article, articles) if controls else []) + article.ids)
+            labels.append(articles.labels(headline, article, target_length))
+        return {"input_ids": inputs, "labels": labels, "length": list(map(len, labels))}
 
     return rows.map(
         encode,
         batched=True,
         remove_columns=rows.column_names,
         features=_TOKENS,
-        new_fingerprint="tokens",  # spares hashing the tokenizer; the cache is this run's own
+        new_fingerprint=f"tokens-{len(rows)}",  # spares hashing the tokenizer; the cache is this run's own
         load_from_cache_file=False,
         desc="Tokenising",
+    )
+
+
+def told(headline: str, article: Article, articles: ArticleTokenizer) -> list[int]:
+    """Some of the controls that this headline obeys. The draw follows from its text."""
+    draw, style, words = random.Random(headline), style_of(headline), len(headline.split())
+    long_words = [word for word in WORD.findall(headline) if len(word) > 3]
+    word = draw.choice(long_words) if long_words and draw.random() < TOLD_WORD else ""
+    return control_ids(
+        articles.config.unk_token_id + 1,
+        style if draw.random() < TOLD_STYLE[style] else None,
+        words if draw.random() < TOLD_LENGTH * (3 if words < 6 else 1) else None,
+        articles.encode(word, article),
     )
 
 

@@ -8,7 +8,7 @@ import torch
 
 from ..modeling.configuration import PointerConfig
 from ..modeling.lexicon import AFFIX_CLASSES
-from ..text.bpe import SPECIAL_TOKENS
+from ..text.assembly import SPECIAL_TOKENS
 from ..text.morphology import Parts, fold, split_affixes
 from ..text.normalization import WORD_START
 
@@ -44,7 +44,7 @@ def learn_tables(
     need[: len(SPECIAL_TOKENS)] = np.inf  # they keep their ids as slots
     generated = np.argsort(-need, kind="stable")[: config.generator_size]
     use = usage.in_articles.copy()
-    use[generated] = np.inf
+    use[generated] = use[: len(SPECIAL_TOKENS) + config.control_tokens] = np.inf
     common = np.argsort(-use, kind="stable")[: int(OWN_ROW_SHARE * config.embedding_rows)]
 
     stems: dict[str, int] = {}

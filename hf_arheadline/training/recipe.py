@@ -14,17 +14,18 @@ from transformers import HfArgumentParser
 
 from ..errors import InputError
 from ..evaluation.metrics import OVERLAP_METRICS
-from .arguments import DataArguments, HeadlineTrainingArguments, ModelArguments
+from .arguments import KEYS, DataArguments, HeadlineTrainingArguments, ModelArguments
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel holds the recipes inside the package, a checkout beside it.
 RECIPES = _PACKAGE / "recipes" if (_PACKAGE / "recipes").is_dir() else _PACKAGE.parent / "recipes"
 _GROUPS: list[Any] = [DataArguments, ModelArguments, HeadlineTrainingArguments]
 _FIELDS = {field.name: field for group in _GROUPS for field in dataclasses.fields(group) if field.init}
-_NEVER_SAVED = {"hub_token", "overwrite", "resume_from_checkpoint", "local_rank"}
+_NEVER_SAVED = {"hub_token", "paper_settings", "overwrite", "resume_from_checkpoint", "local_rank"}
 _POSITIVE = (
     "vocab_size max_source_length context_length generator_size forms_per_token hidden_size "
-    "intermediate_size encoder_layers max_target_length max_train_samples max_eval_samples max_minutes "
+    "intermediate_size encoder_layers decoder_layers num_attention_heads keep_layers "
+    "pretrained_learning_rate max_target_length max_train_samples max_eval_samples max_minutes "
     "cpu_threads learning_rate num_train_epochs per_device_train_batch_size per_device_eval_batch_size "
     "gradient_accumulation_steps generation_num_beams"
 )
@@ -63,15 +64,23 @@ def parse_recipe(argv: list[str]) -> Recipe:
     given = [*from_file, *(flag if flag in _FIELDS else flag.removeprefix("no_") for flag in flags)]
     _check_known(given)
     values = vars(parser.parse_args([*_as_flags(from_file), *argv[1:]]))
+    if values["paper_settings"]:
+        paper = _read(str(RECIPES / "settings" / "paper.yaml"))
+        from_file |= paper["all"] | paper["words" if values["tokenizer_type"] == "words" else "pieces"]
+        given += from_file
+        values = vars(parser.parse_args([*_as_flags(from_file), *argv[1:]]))
     _check_values(values)
+    unused = _unused_keys(values["architecture"], given)
     values["context_length"] = max(values["context_length"], values["max_source_length"])
 
     # The defaults of transformers are left out, so that the saved recipe outlives its renamed keys.
     stock = {field.name for field in dataclasses.fields(HeadlineTrainingArguments.__base__)}  # type: ignore[arg-type]
+    if values["architecture"] == "trained":  # whose own settings stand, unless others are given
+        stock |= {field.name for field in dataclasses.fields(ModelArguments)}
     resolved = {
         name: value
         for name, value in values.items()
-        if value is not None and name not in _NEVER_SAVED and (name in given or name not in stock)
+        if value is not None and name not in _NEVER_SAVED | unused and (name in given or name not in stock)
     }
     try:
         data, model, training = (_build(group, values) for group in _GROUPS)
@@ -117,6 +126,16 @@ def _check_known(names: Iterable[str]) -> None:
             raise InputError(f"unknown key {name}. Did you mean {nearest}?")
 
 
+def _unused_keys(architecture: str, given: Iterable[str]) -> set[str]:
+    """The model's keys that mean nothing to this architecture. To give one is an error."""
+    if architecture not in KEYS:
+        raise InputError(f"architecture must be one of {', '.join(KEYS)}")
+    unused = {field.name for field in dataclasses.fields(ModelArguments)} - set(KEYS[architecture].split())
+    if wrong := unused.intersection(given):
+        raise InputError(f"{min(wrong)} does not apply to the architecture {architecture}")
+    return unused
+
+
 def _check_values(values: dict[str, Any]) -> None:
     for name in ("train_data", "output_dir"):
         if not values[name]:
@@ -129,6 +148,8 @@ def _check_values(values: dict[str, Any]) -> None:
             raise InputError(f"{name} must be from 0 to below 1, not {values[name]}")
     if values["hidden_size"] % 8:
         raise InputError(f"hidden_size must be a multiple of 8, not {values['hidden_size']}")
+    if values["hidden_size"] % values["num_attention_heads"]:
+        raise InputError("num_attention_heads must divide hidden_size")
     if values["embedding_rows"] < 16:
         raise InputError(f"embedding_rows must be at least 16, not {values['embedding_rows']}")
     if (values["metric_for_best_model"] or "loss").removeprefix("eval_") not in _METRICS:

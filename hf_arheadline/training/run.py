@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 import datasets
-import numpy as np
 import transformers
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, EarlyStoppingCallback, EvalPrediction
 
 from .. import registration  # noqa: F401
 from ..evaluation.metrics import score
+from ..modeling.articles import ArticleTokenizer
 from ..modeling.base import IGNORED
 from .arguments import HeadlineTrainingArguments
 from .examples import collate
@@ -66,13 +66,14 @@ def train(recipe: Recipe) -> dict[str, float]:
 
 
 def load_trainer(start: Path, args: HeadlineTrainingArguments) -> HeadlineTrainer:
-    tokenizer = AutoTokenizer.from_pretrained(start)
+    model, tokenizer = AutoModelForSeq2SeqLM.from_pretrained(start), AutoTokenizer.from_pretrained(start)
     callbacks: list[Any] = [FiniteLoss()]
     validation = {}
     if (start / "validation").exists():
         references = datasets.load_from_disk(start / "references")[:]
         validation["eval_dataset"] = datasets.load_from_disk(start / "validation").with_format("numpy")
-        validation["compute_metrics"] = partial(_score_predictions, tokenizer, references)
+        articles = ArticleTokenizer.for_model(tokenizer, model.config)
+        validation["compute_metrics"] = partial(_score_predictions, articles, references)
     else:
         args.eval_strategy, args.load_best_model_at_end = transformers.IntervalStrategy.NO, False
     if args.early_stopping_patience and args.load_best_model_at_end and args.eval_strategy != "no":
@@ -80,7 +81,7 @@ def load_trainer(start: Path, args: HeadlineTrainingArguments) -> HeadlineTraine
     if args.max_minutes:
         callbacks.append(TimeBudget(args.max_minutes))
     return HeadlineTrainer(
-        model=AutoModelForSeq2SeqLM.from_pretrained(start),
+        model=model,
         args=args,
         train_dataset=datasets.load_from_disk(start / "train").with_format("numpy"),
         data_collator=partial(collate, pad_token_id=tokenizer.pad_token_id),
@@ -91,8 +92,8 @@ def load_trainer(start: Path, args: HeadlineTrainingArguments) -> HeadlineTraine
 
 
 def _score_predictions(
-    tokenizer: Any, references: dict[str, list[str]], output: EvalPrediction
+    articles: ArticleTokenizer, references: dict[str, list[str]], output: EvalPrediction
 ) -> dict[str, float]:
-    tokens = np.where(output.predictions == IGNORED, tokenizer.pad_token_id, output.predictions)
-    headlines = tokenizer.batch_decode(tokens, skip_special_tokens=True)
+    pairs = zip(output.predictions, references["article"], strict=True)
+    headlines = [articles.decode(ids[ids != IGNORED].tolist(), articles.read([text])) for ids, text in pairs]
     return score(headlines, references["headline"], references["article"])

@@ -6,15 +6,17 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from datasets import Dataset
+from datasets import Dataset, concatenate_datasets
 
 from ..corpus.preparing import Prepared, SplitOptions, is_prepared, load_prepared, prepare
 from ..corpus.reading import ReadOptions
 from ..errors import InputError
-from .builders import build_pointer, build_tokenizer
+from ..modeling.articles import ArticleTokenizer
+from .builders import build_model
 from .examples import tokenize
 from .folder import WORK, check_folder, claim_folder
 from .recipe import Recipe
+from .teaching import taught_rows
 
 START = f"{WORK}/start"
 MIN_ROWS = 8
@@ -35,18 +37,21 @@ def build_start(folder: Path, recipe: Recipe) -> None:
         if (folder / START).exists():
             return
 
-        logger.info("Building the vocabulary from %d rows", len(rows))
+        logger.info("Building the model for %d rows", len(rows))
         partial = folder / f"{START}.partial"
         shutil.rmtree(partial, ignore_errors=True)
-        tokenizer = build_tokenizer(rows, recipe.model)
-        lengths = (recipe.model.context_length, recipe.data.max_target_length)
-        examples = tokenize(rows, tokenizer, *lengths)
-        examples.save_to_disk(partial / "train")
+        model, tokenizer = build_model(rows, corpus.boilerplate, recipe)
+        data, articles = recipe.data, ArticleTokenizer.for_model(tokenizer, model.config)
+        if data.teacher or data.teacher_headlines:
+            taught = taught_rows(rows, data.teacher or (), data.teacher_headlines)
+            rows = concatenate_datasets([rows.select_columns(taught.column_names), taught])
+        controls = bool(getattr(model.config, "control_tokens", 0))
+        tokenize(rows, articles, data.max_target_length, controls).save_to_disk(partial / "train")
         if "validation" in corpus.splits:
-            rows = _sample(corpus.splits["validation"], recipe.data.max_eval_samples, recipe.training.seed)
-            tokenize(rows, tokenizer, *lengths).save_to_disk(partial / "validation")
+            rows = _sample(corpus.splits["validation"], data.max_eval_samples, recipe.training.seed)
+            tokenize(rows, articles, data.max_target_length).save_to_disk(partial / "validation")
             rows.save_to_disk(partial / "references")
-        build_pointer(examples, tokenizer, corpus.boilerplate, recipe).save_pretrained(partial)
+        model.save_pretrained(partial)
         tokenizer.save_pretrained(partial)
         partial.rename(folder / START)
 

@@ -1,11 +1,15 @@
 """`Seq2SeqTrainer`, with a quicker validation, Muon, and a schedule that can follow the clock."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 import torch
+import torch.nn.functional as F
 from transformers import Seq2SeqTrainer
 
+from ..modeling.base import IGNORED
+from ..modeling.configuration import HeadlineConfig
 from .arguments import HeadlineTrainingArguments
 from .examples import SimilarLengths
 from .muon import MuonAdamW
@@ -16,14 +20,25 @@ class HeadlineTrainer(Seq2SeqTrainer):
     args: HeadlineTrainingArguments
     optimizer: torch.optim.Optimizer | None
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.label_smoother = None  # the model smooths: the stock way would spread over impossible tokens
-        del self.model.config.use_cache  # which the trainer has set to False, and would be saved
+    def __init__(self, model: Any, **kwargs: Any) -> None:
+        self.is_stock = not isinstance(model.config, HeadlineConfig)
+        use_cache = getattr(model.config, "use_cache", None)
+        super().__init__(model, compute_loss_func=self._stock_loss if self.is_stock else None, **kwargs)
+        self.label_smoother = None  # our models smooth: the stock way would spread over impossible tokens
+        model.config.use_cache = use_cache  # which the trainer has set to False, and would be saved
+        if use_cache is None:
+            del model.config.use_cache
+        if (
+            model.config.model_type == "marian"
+            and (table := model.get_input_embeddings().weight).requires_grad
+        ):
+            # The vector that the decoder starts from stays zero, although the output layer shares it.
+            padding = torch.tensor(model.config.pad_token_id, device=table.device)
+            table.register_hook(lambda gradient: gradient.index_fill(0, padding, 0))
 
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
         if self.optimizer is None and self.args.muon:
-            self.optimizer = MuonAdamW(model or self.model, self.args, self.args.embedding_lr_factor)
+            self.optimizer = MuonAdamW(model or self.model, self.args, _pretrained_weights(self.model))
         return super().create_optimizer(model)
 
     def create_scheduler(self, num_training_steps: int, optimizer: Any = None) -> Any:
@@ -48,8 +63,29 @@ class HeadlineTrainer(Seq2SeqTrainer):
         seed = args.seed if args.data_seed is None else args.data_seed
         return SimilarLengths(self.train_dataset["length"][:], rows_a_step, seed)
 
+    def _get_num_items_in_batch(self, batches: list[Any], device: torch.device) -> Any:
+        if self.args.loss_per_row:
+            batches = [{"labels": batch["labels"][:, :1]} for batch in batches]
+        return super()._get_num_items_in_batch(batches, device)
+
     def compute_loss(self, model: Any, inputs: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
-        return super().compute_loss(model, inputs | {"loss_only": True}, *args, **kwargs)
+        if not self.is_stock:
+            return super().compute_loss(model, inputs | {"loss_only": True}, *args, **kwargs)
+        config = self.model.generation_config
+        tokens = F.pad(inputs["labels"][:, :-1], (1, 0), value=config.decoder_start_token_id)
+        tokens = tokens.masked_fill(tokens == IGNORED, config.pad_token_id)
+        inputs = inputs | {"decoder_input_ids": tokens, "use_cache": False}
+        return super().compute_loss(model, inputs, *args, **kwargs)
+
+    def _stock_loss(self, outputs: Any, labels: torch.Tensor, num_items_in_batch: Any = None) -> torch.Tensor:
+        """The stock classes average within each batch, so accumulation would multiply their loss."""
+        total = F.cross_entropy(
+            outputs.logits.flatten(0, 1).float(),
+            labels.flatten(),
+            reduction="sum",
+            label_smoothing=self.args.label_smoothing_factor * self.model.training,
+        )
+        return total / ((labels != IGNORED).sum() if num_items_in_batch is None else num_items_in_batch)
 
     def evaluation_loop(self, *args: Any, **kwargs: Any) -> Any:
         # The parent's way also gathers the rows that were repeated to fill every process's last batch.
@@ -60,5 +96,19 @@ class HeadlineTrainer(Seq2SeqTrainer):
     def prediction_step(self, model: Any, inputs: dict[str, Any], *_: Any, **__: Any) -> Any:
         """Search as the saved model will. The parent's way writes its own defaults into the model."""
         inputs = self._prepare_inputs(inputs)
-        tokens = self.model.generate(inputs["input_ids"], attention_mask=inputs["attention_mask"])
-        return model(**inputs, loss_only=True).loss, tokens, inputs["labels"]
+        with self.accelerator.autocast() if self.args.device.type == "cuda" else nullcontext():
+            tokens = self.model.generate(
+                input_ids=inputs["input_ids"], attention_mask=inputs["attention_mask"]
+            )
+        return self.compute_loss(model, inputs), tokens, inputs["labels"]
+
+
+def _pretrained_weights(model: Any) -> set[torch.nn.Parameter]:
+    """Those that came from another checkpoint, which the rate of new weights would wreck."""
+    is_all = getattr(model.config, "pretrained_decoder", False)
+    return {
+        weight
+        for name, weight in model.named_parameters()
+        if (is_all or "encoder.reader." in name)
+        and not any(new in name for new in ("lora_", "crossattention"))
+    }

@@ -7,8 +7,9 @@ from transformers import pipeline
 from transformers.pipelines.pt_utils import KeyDataset
 
 from hf_arheadline.modeling import articles as articles_module
-from hf_arheadline.modeling.articles import ArticleTokenizer
+from hf_arheadline.modeling.articles import QuickTokenizer
 from hf_arheadline.modeling.cleaning import clean_article, sentence_hash
+from hf_arheadline.modeling.configuration import PointerConfig
 
 
 @pytest.fixture
@@ -44,7 +45,7 @@ def test_it_takes_a_data_sets_column_in_both_usual_ways(summarizer, articles):
 
 
 def test_settings_apply_from_the_call_and_from_the_constructor(trained, summarizer, articles):
-    short = pipeline("summarization", model=str(trained), max_length=4, return_tensors=True)
+    short = pipeline("summarization", model=str(trained), max_length=4, return_tensors=True, guards=False)
     assert len(short(articles[0])[0]["summary_token_ids"]) == 4
     assert len(short(articles[0], max_length=5)[0]["summary_token_ids"]) == 5
     assert len(summarizer(articles[0], min_length=30, return_tensors=True)[0]["summary_token_ids"]) > 30
@@ -86,7 +87,7 @@ def test_a_saved_pipeline_loads_without_trust(summarizer, articles, tmp_path):
 
 def test_remembered_words_give_the_tokenizers_own_ids(summarizer, sample, monkeypatch):
     monkeypatch.setattr(articles_module, "MAX_REMEMBERED_WORDS", 200)
-    quick = ArticleTokenizer(summarizer.tokenizer, 70)
+    quick = QuickTokenizer(summarizer.tokenizer, PointerConfig(context_length=70))
     for article in [
         *(row["article"] for row in sample),
         'بـ"س" </s> 😀 ▁ x:ص',
@@ -94,12 +95,12 @@ def test_remembered_words_give_the_tokenizers_own_ids(summarizer, sample, monkey
         "",
     ]:
         assert (
-            quick.encode([article])
-            == summarizer.tokenizer([article], truncation=True, max_length=70).input_ids
+            quick.read([article]).ids
+            == summarizer.tokenizer(article, truncation=True, max_length=70).input_ids
         )
     assert len(quick.words) < len(quick.words.whole_words) + 300
     for article in (row["article"] for row in sample):
-        assert [quick.encode_raw(article)] == quick.encode([clean_article(article)])
+        assert quick.read_raw(article).ids == quick.read([clean_article(article)]).ids
 
 
 def test_importing_the_package_is_what_brings_the_task_back():

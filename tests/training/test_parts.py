@@ -9,7 +9,7 @@ def test_orthogonalizing_keeps_the_singular_vectors_and_levels_the_values():
     torch.manual_seed(0)
     matrix = torch.randn(40, 16) * torch.logspace(0, 1.5, 16)
     left, _, right = torch.linalg.svd(matrix, full_matrices=False)
-    values = left.T @ orthogonalize(matrix) @ right.T
+    values = left.T @ orthogonalize(matrix[None])[0] @ right.T
     torch.testing.assert_close(values, values.diag().diag(), atol=1e-3, rtol=0)
     assert values.diag().min() > 0.6 and values.diag().max() < 1.25
 

@@ -1,0 +1,136 @@
+"""The rules that a headline must keep. They read text, so they hold for any tokenizer and any network."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from .controls import Controls, style_of
+from .known_words import WORD
+
+MOST_OVERLAP = 0.7  # of two suggestions' words
+MOST_WORDS_OF_A_SPEAKER = 7
+
+_NUMBER = re.compile(r"\d+(?:[.,٫٬]\d+)*")
+_OPEN_NUMBER = re.compile(rf"{_NUMBER.pattern}[.,٫٬]?\Z")
+_DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٫٬", "01234567890123456789.,")
+_WORD_OR_NUMBER = re.compile(f"{WORD.pattern}|{_NUMBER.pattern}")
+_BRACKETS = re.compile('[«»“”()"\\[\\]]')
+_EMPTY_BRACKETS = re.compile(r'[«“(\[] ?[»”)\]]|""')
+_CLOSING = {"«": "»", "“": "”", "(": ")", "[": "]", '"': '"'}
+_LOOSE_SIGNS = ":،,؛-–—/"
+# Prepositions, conjunctions and the like, which promise more.
+_LEADS_ON = re.compile(
+    "و|أو|او|أم|ثم|[وف]?(?:ب|ل|ك|ال|بال|لل|في|فى|من|على|علي|إلى|الى|إلي|عن|مع|حتى|منذ|بين|بعد|قبل|ضد|حول"
+    "|خلال|عبر|نحو|دون|بدون|بلا|إثر|اثر|عقب|بسبب|بشأن|لدى|عند|تحت|فوق|أمام|امام|خلف|وراء|قرب|تجاه|ضمن|رغم|وفق"
+    "|مقابل|جراء|أثناء|لصالح|أن|إن|ان|بأن|لأن|لكن|لم|لن|قد|إذا|إلا|الذي|التي|الذين|بن|غير|هل)"
+)
+
+
+def new_words(headline: str, article: str) -> list[str]:
+    """The headline's words and numbers that the article does not have in that form, in their order."""
+    known = {word.translate(_DIGITS) for word in _WORD_OR_NUMBER.findall(article)}
+    words = dict.fromkeys(_WORD_OR_NUMBER.findall(headline))
+    return [word for word in words if word.translate(_DIGITS) not in known]
+
+
+def overlap(one: str, other: str) -> float:
+    """The share of their words that two headlines have in common, from 0 to 1."""
+    ones, others = set(_WORD_OR_NUMBER.findall(one)), set(_WORD_OR_NUMBER.findall(other))
+    return 2 * len(ones & others) / max(1, len(ones) + len(others))
+
+
+@dataclass
+class Guard:
+    """Judges one article's headlines: whole ones, and starts, which pass while they can still end well."""
+
+    sentences: Sequence[str]
+    controls: Controls
+    is_known: Callable[[str], bool]  # whether the training text has a word
+    spell: Callable[[str], str]  # how the tokenizer would write a text, as by folding its letters
+    checks_trust: bool = True
+    unlike: Sequence[str] = ()  # the suggestions so far
+
+    def accepts(self, text: str, ended: bool = True) -> bool:
+        if ended and any(overlap(text, other) > MOST_OVERLAP for other in self.unlike):
+            return False
+        return self.obeys(text, ended) and (not self.checks_trust or self.trusts(text, ended))
+
+    def obeys(self, text: str, ended: bool) -> bool:
+        controls = self.controls
+        if not controls.fits(text):
+            return False
+        if (opening := controls.opening) and (ended or len(text) > len(opening)):
+            rest = text.removeprefix(opening)
+            if rest == text or (opening[-1] + rest[:1]).isalnum() or (ended and not WORD.search(rest)):
+                return False
+        if ended and controls.required_word and not _has_whole(text, controls.required_word):
+            return False
+        if controls.style is None:
+            return True
+        style = style_of(text)
+        if style == "question":
+            return controls.style == style and text[-1] in "؟?"
+        if controls.style == "question":
+            return not ended
+        is_early = not ended and len(text.split()) <= MOST_WORDS_OF_A_SPEAKER
+        return style == controls.style or (style == "plain" and is_early)
+
+    def trusts(self, text: str, ended: bool) -> bool:
+        units = _WORD_OR_NUMBER.findall(text)
+        if ended:
+            if not units or text[-1] in _LOOSE_SIGNS or _LEADS_ON.fullmatch(units[-1]):
+                return False
+        elif number := _OPEN_NUMBER.search(text):
+            start = number[0].translate(_DIGITS)
+            if not any(f"{known}{end}".startswith(start) for known in self._numbers for end in ".,"):
+                return False
+            units.pop()
+        elif text[-1:].isalpha():
+            del units[-1:]  # more of the word may follow
+        pairs = list(pairwise(units))
+        if len(set(pairs)) < len(pairs) or any(one == other for one, other in pairs):
+            return False
+        return text[:1] not in _LOOSE_SIGNS and all(map(self._may_use, units)) and _is_balanced(text, ended)
+
+    def _may_use(self, unit: str) -> bool:
+        if unit[0].isdecimal():
+            return unit.translate(_DIGITS) in self._numbers
+        return self.is_known(unit) or _has_whole(self._text, unit) or _has_whole(self._spelt, unit)
+
+    @cached_property
+    def _text(self) -> str:
+        """The editor's own words count as the article's."""
+        return " \n".join([*self.sentences, self.controls.opening or "", self.controls.required_word or ""])
+
+    @cached_property
+    def _spelt(self) -> str:
+        return self.spell(self._text)
+
+    @cached_property
+    def _numbers(self) -> set[str]:
+        return {number.translate(_DIGITS) for number in _NUMBER.findall(self._text)}
+
+
+def _has_whole(text: str, word: str) -> bool:
+    """Whether the word stands in the text with no other letter joined to it."""
+    start = text.find(word)
+    while start >= 0:
+        end = start + len(word)
+        if not WORD.search(text[max(start - 1, 0) : start] + text[end : end + 1]):
+            return True
+        start = text.find(word, start + 1)
+    return False
+
+
+def _is_balanced(text: str, ended: bool) -> bool:
+    awaited: list[str] = []
+    for sign in _BRACKETS.findall(text):
+        if awaited and sign == awaited[-1]:
+            awaited.pop()
+        elif sign in _CLOSING:
+            awaited.append(_CLOSING[sign])
+        else:
+            return False
+    return not (ended and awaited) and not _EMPTY_BRACKETS.search(text)

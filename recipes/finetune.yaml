@@ -1,0 +1,20 @@
+# Continue from the starter, or from any model of ours that `model_name_or_path` names.
+architecture: trained
+
+muon: true
+learning_rate: 0.002
+embedding_lr_factor: 2.5
+adam_beta2: 0.98
+weight_decay: 0.1
+warmup_steps: 0.05
+num_train_epochs: 3
+per_device_train_batch_size: 32
+
+eval_strategy: epoch
+save_strategy: epoch
+per_device_eval_batch_size: 32
+metric_for_best_model: rougeL
+load_best_model_at_end: true
+save_total_limit: 1
+logging_steps: 100
+report_to: tensorboard
