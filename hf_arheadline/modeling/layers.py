@@ -1,5 +1,7 @@
 """Parts that the networks share, written to be quick on a CPU."""
 
+from typing import Any
+
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
@@ -36,7 +38,16 @@ class BidirectionalLSTM(nn.Module):
         def mirror(values: Tensor) -> Tensor:
             return values.flatten(0, 1).index_select(0, flat).view(-1, length, values.shape[2])
 
-        return torch.cat([self.ahead(states)[0], mirror(self.behind(mirror(states))[0])], -1)
+        return torch.cat([recur(self.ahead, states)[0], mirror(recur(self.behind, mirror(states))[0])], -1)
+
+
+def recur(lstm: nn.LSTM | nn.LSTMCell, inputs: Tensor, *state: Tensor) -> Any:
+    """On a GPU, keep an LSTM in its weights' precision: autocast may run cuDNN's in unscaled float16."""
+    if not inputs.is_cuda:
+        return lstm(inputs, tuple(part.to(inputs) for part in state) or None)
+    weight = next(lstm.parameters())
+    with torch.autocast("cuda", enabled=False):
+        return lstm(inputs.to(weight), tuple(part.to(weight).contiguous() for part in state) or None)
 
 
 def in_autocast_precision(values: Tensor) -> Tensor:

@@ -5,7 +5,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from .configuration import PointerConfig
-from .layers import Dropout, in_autocast_precision
+from .layers import Dropout, in_autocast_precision, recur
 from .lexicon import AFFIX_CLASSES, Lexicon
 from .outputs import State
 from .pointer_encoder import PointerMemory
@@ -59,9 +59,11 @@ class PointerDecoder(nn.Module):
         wishes = memory.controls + self.copy_share(3 * (memory.copy_share[:, None] - 0.5))
         states = lexicon(tokens).flatten(1, 2) + read + wishes[:, None]
         states = self.dropout(in_autocast_precision(states))
-        recurrent, (hidden, cell) = self.lstm(
+        recurrent, (hidden, cell) = recur(
+            self.lstm,
             states.reshape(-1, length, width),
-            (hidden.reshape(1, -1, width).to(states), cell.reshape(1, -1, width).to(states)),
+            hidden.reshape(1, -1, width),
+            cell.reshape(1, -1, width),
         )
         states = states + 2 * self.dropout(recurrent.reshape(-1, beams * length, width))
         states = states + self.dropout(self._attend(self.attention_norm(states), memory))

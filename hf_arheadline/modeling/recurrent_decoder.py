@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from .configuration import AttentionConfig, CopyNetConfig, Seq2SeqConfig
-from .layers import MASKED, Dropout
+from .layers import MASKED, Dropout, recur
 from .outputs import State
 from .recurrent_encoder import RecurrentMemory, WordVectors
 
@@ -60,7 +60,7 @@ class RecurrentDecoder(nn.Module):
                 inputs.append(selective_read(token, copy_scores, memory))
             below = torch.cat(inputs, -1).flatten(0, 1)  # (articles × beams, inputs × width)
             for depth, layer in enumerate(self.cells):
-                hiddens[depth], cells[depth] = layer(self.dropout(below), (hiddens[depth], cells[depth]))
+                hiddens[depth], cells[depth] = recur(layer, self.dropout(below), hiddens[depth], cells[depth])
                 below = hiddens[depth] + below if depth else hiddens[depth]
             top = self.norm(below).view_as(embedded)  # (articles, beams, width)
             if self.attends:
