@@ -14,10 +14,12 @@ _COPYING = "word_dropout copy_emphasis copy_share"
 _TABLES = "context_length generator_size forms_per_token embedding_rows"
 _POINTER = f"{_NEW} {_COPYING} {_TABLES} controls intermediate_size"
 _RECURRENT = f"{_NEW} tokenizer_type tokenizer_file decoder_layers"
+_ENCODER = "model_name_or_path keep_layers freeze_encoder"
 # The keys of `ModelArguments` that each architecture takes.
 KEYS = {
     "pointer": _POINTER,
-    "warm-pointer": f"{_POINTER} model_name_or_path keep_layers",
+    "warm-pointer": f"{_POINTER} {_ENCODER}",
+    "bert2bert": f"{_SEARCH} {_ENCODER} trim_vocabulary max_source_length dropout",
     "seq2seq": _RECURRENT,
     "attention": _RECURRENT,
     "copynet": _RECURRENT,
@@ -51,6 +53,8 @@ class ModelArguments:
     architecture: str = key("pointer", f"One of {', '.join(KEYS)}.")
     model_name_or_path: str = key(None, "The folder or Hub id of the model or encoder to start from.")
     keep_layers: int | None = key(None, "Keep only the first layers of a pretrained encoder.")
+    freeze_encoder: bool = key(False, "Leave the pretrained encoder's weights as they are.")
+    trim_vocabulary: bool = key(True, "Keep only the pieces that the corpus has, and single characters.")
     tokenizer_type: Literal["bpe", "sentencepiece", "words"] = key("bpe", "What learns the vocabulary.")
     tokenizer_file: str | None = key(None, "A SentencePiece .model file, in place of a learnt vocabulary.")
     vocab_size: int = key(PointerConfig.vocab_size, "The most tokens in the vocabulary.")

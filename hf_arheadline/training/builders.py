@@ -8,6 +8,7 @@ from datasets import Dataset
 
 from ..modeling.configuration import FORMAT_VERSION, HeadlineConfig
 from ..modeling.known_words import MOST_WORDS, WORD, KnownWords
+from .bert2bert import build_bert2bert
 from .continuing import load_trained
 from .paper_systems import build_recurrent, build_transformer
 from .pointers import build_pointer
@@ -17,6 +18,7 @@ from .warm_pointers import build_warm_pointer
 BUILDERS: dict[str, Callable[[Dataset, Recipe], tuple[Any, Any]]] = {
     "pointer": build_pointer,
     "warm-pointer": build_warm_pointer,
+    "bert2bert": build_bert2bert,
     "seq2seq": build_recurrent,
     "attention": build_recurrent,
     "copynet": build_recurrent,

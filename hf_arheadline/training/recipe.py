@@ -29,6 +29,7 @@ _POSITIVE = (
     "cpu_threads learning_rate num_train_epochs per_device_train_batch_size per_device_eval_batch_size "
     "gradient_accumulation_steps generation_num_beams"
 )
+PIECES_READ = 192  # by a pretrained model, whose tokens are shorter than ours
 _METRICS = ("loss", *OVERLAP_METRICS)
 _SHARES = "dropout word_dropout label_smoothing_factor"
 
@@ -61,7 +62,8 @@ def parse_recipe(argv: list[str]) -> Recipe:
         raise InputError(f"name a recipe first: a YAML file or one of {', '.join(recipe_names())}")
     from_file = _read(argv[0])
     flags = [flag[2:].partition("=")[0].replace("-", "_") for flag in argv[1:] if flag.startswith("--")]
-    given = [*from_file, *(flag if flag in _FIELDS else flag.removeprefix("no_") for flag in flags)]
+    flags = [flag if flag in _FIELDS else flag.removeprefix("no_") for flag in flags]
+    given = [*from_file, *flags]
     _check_known(given)
     values = vars(parser.parse_args([*_as_flags(from_file), *argv[1:]]))
     if values["paper_settings"]:
@@ -70,11 +72,17 @@ def parse_recipe(argv: list[str]) -> Recipe:
         given += from_file
         values = vars(parser.parse_args([*_as_flags(from_file), *argv[1:]]))
     _check_values(values)
-    unused = _unused_keys(values["architecture"], given)
+    # A flag that changes the architecture leaves behind the file's keys for the old one.
+    is_changed = values["architecture"] != from_file.get("architecture", ModelArguments.architecture)
+    unused = _unused_keys(values["architecture"], flags if is_changed else given)
+    values |= {name: _FIELDS[name].default for name in unused}
+    if values["architecture"] == "bert2bert" and "max_source_length" not in given:
+        values["max_source_length"] = PIECES_READ
     values["context_length"] = max(values["context_length"], values["max_source_length"])
 
     # The defaults of transformers are left out, so that the saved recipe outlives its renamed keys.
     stock = {field.name for field in dataclasses.fields(HeadlineTrainingArguments.__base__)}  # type: ignore[arg-type]
+    stock.add("freeze_encoder")
     if values["architecture"] == "trained":  # whose own settings stand, unless others are given
         stock |= {field.name for field in dataclasses.fields(ModelArguments)}
     resolved = {
@@ -140,6 +148,8 @@ def _check_values(values: dict[str, Any]) -> None:
     for name in ("train_data", "output_dir"):
         if not values[name]:
             raise InputError(f"--{name} is required")
+    if values["architecture"] in ("warm-pointer", "bert2bert") and not values["model_name_or_path"]:
+        raise InputError("--model_name_or_path is required: the encoder to start from")
     for name in _POSITIVE.split():
         if values[name] is not None and not values[name] > 0:
             raise InputError(f"{name} must be above 0, not {values[name]}")

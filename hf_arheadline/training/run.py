@@ -18,6 +18,7 @@ from ..evaluation.metrics import score
 from ..modeling.articles import ArticleTokenizer
 from ..modeling.base import IGNORED
 from .arguments import HeadlineTrainingArguments
+from .encoders import freeze_unused
 from .examples import collate
 from .folder import RESULTS, WORK, last_checkpoint
 from .machine import tune_process
@@ -41,6 +42,7 @@ def train(recipe: Recipe) -> dict[str, float]:
             build_start(folder, recipe)
 
     trainer = load_trainer(folder / START, args)
+    freeze_unused(trainer.model, recipe.model.freeze_encoder)
     checkpoint = args.resume_from_checkpoint or last_checkpoint(folder)
     if checkpoint and args.should_save:
         logger.info("Resuming from %s", checkpoint)
