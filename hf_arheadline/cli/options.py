@@ -1,6 +1,7 @@
 """Flags that every command which reads articles shares."""
 
 import argparse
+from collections.abc import Callable
 
 
 def add_read_options(parser: argparse.ArgumentParser) -> None:
@@ -8,3 +9,12 @@ def add_read_options(parser: argparse.ArgumentParser) -> None:
     for role in ("article", "headline", "date", "source"):
         group.add_argument(f"--{role}_column", metavar="NAME", help=f"the column that holds the {role}")
     group.add_argument("--encoding", metavar="NAME", help="the encoding of text files, such as windows-1256")
+
+
+def between(kind: type, low: float, high: float) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not low <= kind(text) <= high:
+            raise argparse.ArgumentTypeError(f"must be from {low} to {high}")
+        return kind(text)
+
+    return number

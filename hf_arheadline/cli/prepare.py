@@ -13,7 +13,12 @@ def main(argv: list[str]) -> None:
         prog="arheadline prepare",
         description="Clean, de-duplicate and split articles and their headlines, and describe the corpus.",
     )
-    parser.add_argument("inputs", nargs="+", metavar="INPUT", help="a table, archive, folder or Hub data set")
+    parser.add_argument(
+        "inputs",
+        nargs="+",
+        metavar="INPUT",
+        help="a table, archive, folder or Hub data set; or saudinewsnet, ant or xlsum",
+    )
     parser.add_argument("--output", required=True, type=Path, metavar="DIR", help="the folder to write")
     parser.add_argument("--overwrite", action="store_true", help="replace a folder that was prepared before")
     splits = parser.add_argument_group("splits", "by date where there is one, and seeded otherwise")

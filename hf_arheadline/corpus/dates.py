@@ -28,6 +28,10 @@ _MONTH_NAMES = {
 _MONTHS = re.compile("|".join(rf"\b(?P<{month}>{names})\b" for month, names in _MONTH_NAMES.items()))
 _DAY_AND_MONTH = re.compile(r"(?<![\d/.:-])(\d\d?)[/.-](\d\d?)[/.-]\d\d")
 _YEAR_FIRST = re.compile(r"\d{4}[/.-]\d|^\d{8}")
+_DATE_IN_TEXT = re.compile(
+    r"(?<!\d)(?:\d{4}[/-]\d\d?[/-]\d\d?|\d\d? ?([/.-]) ?\d\d? ?\1 ?\d{4}"
+    r"|\d\d?[ /-]+[A-Z][a-z]{2,8}[ ,/-]+\d{4}|[A-Z][a-z]{2,8}\.? \d\d?,? \d{4})(?!\d)"
+)
 _HIJRI_YEARS = range(1300, 1600)
 
 
@@ -41,8 +45,15 @@ def parse_dates(texts: Sequence[str]) -> list[str]:
     return [parsed[text] for text in texts]
 
 
-def _in_english(text: str) -> str:
-    text = text.strip()[:80]
+def date_in(text: str) -> str:
+    """The first day that running text names, in ISO form, or "". It is read day first."""
+    text = re.sub(r"\b([A-Z][a-z]{2}) ?/ ?\1\b", r"\1", _in_english(text, 1000))  # as in آب/أغسطس
+    days = (_parse(match[0], day_first=True) for match in _DATE_IN_TEXT.finditer(" ".join(text.split())))
+    return next(filter(None, days), "")
+
+
+def _in_english(text: str, longest: int = 80) -> str:
+    text = text.strip()[:longest]
     if text.isascii():
         return text
     text = re.sub(r"\d", lambda digit: str(int(digit[0])), normalize(text))

@@ -16,18 +16,26 @@ _CANDIDATES = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1256", 
 
 def detect_encoding(file: OpenFile) -> str:
     file.stream.seek(0)
-    sample = file.stream.read(1 << 18)
+    encoding = guess_encoding(file.stream.read(1 << 18))
+    if encoding is None:
+        raise InputError(f"{file.name}: cannot tell its encoding; name it with --encoding")
+    if not encoding.startswith("utf"):
+        logger.warning("%s: reading it as %s; --encoding names another", file.name, encoding)
+    return encoding
+
+
+def guess_encoding(sample: bytes) -> str | None:
     # Any bytes are valid Windows-1256, so damaged UTF-8 must not be left to the detector.
     if _ARABIC_IN_UTF8.search(sample) or (sample.isascii() and b"\0" not in sample):
         return "utf_8"
     from charset_normalizer import from_bytes
 
     match = from_bytes(sample, cp_isolation=_CANDIDATES).best()
-    if match is None:
-        raise InputError(f"{file.name}: cannot tell its encoding; name it with --encoding")
-    if not match.encoding.startswith("utf"):
-        logger.warning("%s: reading it as %s; --encoding names another", file.name, match.encoding)
-    return match.encoding
+    return match.encoding if match else None
+
+
+def unknown_encoding(encoding: str) -> InputError:
+    return InputError(f"unknown encoding {encoding!r}; try utf-8, utf-16 or windows-1256")
 
 
 def read_lines(file: OpenFile, encoding: str, longest: int) -> Generator[str, None, None]:
@@ -36,7 +44,7 @@ def read_lines(file: OpenFile, encoding: str, longest: int) -> Generator[str, No
     try:
         text = io.TextIOWrapper(file.stream, encoding=encoding)  # type: ignore[type-var]
     except LookupError as error:
-        raise InputError(f"unknown encoding {encoding!r}; try utf-8, utf-16 or windows-1256") from error
+        raise unknown_encoding(encoding) from error
     number = 1
     try:
         while line := text.readline(longest):

@@ -9,18 +9,22 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import IO
 
 from ..errors import InputError
+from .disk import naming_full_disk
 from .limits import MAX_EXPANSION, max_unpacked_bytes
 
 logger = logging.getLogger(__name__)
 
 MANIFEST = "arheadline.json"  # marks a prepared folder
 STANDARD_INPUT = "standard input"
-SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".txt", ".gz", ".zip")
+PAGE_SUFFIXES = (".html", ".htm")
+_DATA_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".gz", ".zip")
+SUFFIXES = (*_DATA_SUFFIXES, ".txt", *PAGE_SUFFIXES)
 # zipfile raises RuntimeError for a password or an unknown method.
 _ARCHIVE_FAULTS = (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 
@@ -32,24 +36,25 @@ class OpenFile:
     stream: IO[bytes]  # seekable
 
 
-def open_files(source: str) -> Iterator[OpenFile]:
+def open_files(source: str, kinds: tuple[str, ...] = SUFFIXES) -> Iterator[OpenFile]:
     """Yield each file of `source` in order. A file is closed when the next is asked for."""
     if source == "-":
         with tempfile.TemporaryFile() as copy:
-            shutil.copyfileobj(sys.stdin.buffer, copy)
-            copy.seek(0)
+            with _room_for(STANDARD_INPUT):
+                shutil.copyfileobj(sys.stdin.buffer, copy)
+                copy.seek(0)
             yield OpenFile(STANDARD_INPUT, ".txt", copy)
         return
-    for path in list_files(Path(source)):
+    for path in list_files(Path(source), kinds):
         with path.open("rb") as stream:
             file = OpenFile(str(path), path.suffix.lower(), stream)
             if file.suffix in (".gz", ".zip"):
-                yield from _unpack(file, max_unpacked_bytes(path.stat().st_size))
+                yield from _unpack(file, max_unpacked_bytes(path.stat().st_size), kinds)
             else:
                 yield file
 
 
-def list_files(path: Path) -> list[Path]:
+def list_files(path: Path, kinds: tuple[str, ...] = SUFFIXES) -> list[Path]:
     if not path.is_dir():
         return [path]
     if (path / MANIFEST).exists():
@@ -58,28 +63,32 @@ def list_files(path: Path) -> list[Path]:
     # A corpus that was prepared into the folder of its own inputs is not more input.
     prepared = [PurePath(name).parent for name in names if PurePath(name).name == MANIFEST]
     names = [name for name in names if PurePath(name).parent not in prepared]
-    return [path / name for name in _choose_data_files(names, str(path))]
+    return [path / name for name in _choose_data_files(names, str(path), kinds)]
 
 
 def check_expansion(archive: zipfile.ZipFile, limit: int, name: str) -> None:
     # zipfile never returns more of a member than the size that it declares.
     if sum(member.file_size for member in archive.infolist()) > limit:
-        raise _expands_too_far(name)
+        raise expands_too_far(name)
 
 
-def _choose_data_files(names: list[str], where: str) -> list[str]:
+def _choose_data_files(names: list[str], where: str, kinds: tuple[str, ...]) -> list[str]:
     visible = [name for name in names if not re.search(r"(^|[/\\])(\.(?![./])|~\$|__MACOSX)", name)]
-    chosen = [name for name in visible if name.lower().endswith(SUFFIXES)]
-    # Beside tables, a text file is a README rather than an article.
-    chosen = [name for name in chosen if not name.lower().endswith(".txt")] or chosen
+    # A browser saves the frames and scripts of x.html in x_files.
+    parts = {f"{name.rpartition('.')[0]}_files" for name in visible if name.lower().endswith(PAGE_SUFFIXES)}
+    visible = [name for name in visible if parts.isdisjoint(map(str, PurePath(name).parents))]
+    chosen = [name for name in visible if name.lower().endswith(kinds)]
+    # Beside tables, a text file or a page is a README rather than an article.
+    for preferred in (_DATA_SUFFIXES, ".txt"):
+        chosen = [name for name in chosen if name.lower().endswith(preferred)] or chosen
     if not chosen:
-        raise InputError(f"{where}: holds no data file ({', '.join(SUFFIXES)})")
+        raise InputError(f"{where}: holds no data file ({', '.join(kinds)})")
     if skipped := sorted(set(visible) - set(chosen)):
         logger.warning("%s: skipping %d other file(s), such as %s", where, len(skipped), skipped[0])
     return sorted(chosen, key=lambda name: (re.sub(r"\d+", lambda run: run[0].zfill(20), name), name))
 
 
-def _unpack(file: OpenFile, limit: int) -> Iterator[OpenFile]:
+def _unpack(file: OpenFile, limit: int, kinds: tuple[str, ...]) -> Iterator[OpenFile]:
     try:
         if file.suffix == ".gz":
             yield from _copy_out(gzip.GzipFile(fileobj=file.stream), file.name, file.name[:-3], limit)
@@ -87,7 +96,7 @@ def _unpack(file: OpenFile, limit: int) -> Iterator[OpenFile]:
         archive = zipfile.ZipFile(file.stream)
         check_expansion(archive, limit, file.name)
         members = [member.filename for member in archive.infolist() if not member.is_dir()]
-        for member in _choose_data_files(members, file.name):
+        for member in _choose_data_files(members, file.name, kinds):
             yield from _copy_out(archive.open(member), f"{file.name}/{member}", member, limit)
     except _ARCHIVE_FAULTS as error:
         raise InputError(f"{file.name}: cannot be unpacked ({error})") from error
@@ -98,13 +107,18 @@ def _copy_out(packed: IO[bytes] | gzip.GzipFile, name: str, inner: str, limit: i
     if inner.lower().endswith((".gz", ".zip")):
         raise InputError(f"{name}: an archive inside an archive is not read; unpack the outer one")
     with packed, tempfile.TemporaryFile() as copy:
-        while chunk := packed.read(1 << 20):
-            copy.write(chunk)
-            if copy.tell() > limit:
-                raise _expands_too_far(name)
-        copy.seek(0)
+        with _room_for(name):
+            while chunk := packed.read(1 << 20):
+                copy.write(chunk)
+                if copy.tell() > limit:
+                    raise expands_too_far(name)
+            copy.seek(0)
         yield OpenFile(name, PurePath(inner).suffix.lower(), copy)
 
 
-def _expands_too_far(name: str) -> InputError:
+def _room_for(name: str) -> AbstractContextManager[None]:
+    return naming_full_disk(f"a copy of {name} in {tempfile.gettempdir()}", "free some space, or set TMPDIR")
+
+
+def expands_too_far(name: str) -> InputError:
     return InputError(f"{name}: unpacks to more than {MAX_EXPANSION} times its size, which is the limit")

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
+from .disk import naming_full_disk
 from .files import MANIFEST
 from .storage import Pair
 
@@ -57,7 +58,10 @@ def replacing_folder(output: Path, inputs: Sequence[str], overwrite: bool) -> It
     _check_replaceable(output, inputs, overwrite)
     target = output.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".arheadline-", dir=target.parent) as scratch:
+    with (
+        naming_full_disk(output),
+        tempfile.TemporaryDirectory(prefix=".arheadline-", dir=target.parent) as scratch,
+    ):
         folder = Path(scratch, "new")
         folder.mkdir()
         yield folder

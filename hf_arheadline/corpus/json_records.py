@@ -10,7 +10,7 @@ from .columns import ReadOptions, find_columns
 from .limits import MAX_NESTING, MAX_RECORD_CHARACTERS
 from .tables import Record
 
-_BETWEEN_ROWS = re.compile(r"[\s,]*")
+_BETWEEN_ROWS = re.compile(r"(?:[\s,]++|```\w*)*+")  # with the fence of a Markdown block
 
 
 def json_records(lines: Iterator[str], name: str, options: ReadOptions) -> Iterator[Record]:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
@@ -13,14 +13,16 @@ from typing import Any
 from ..errors import InputError
 from .columns import ReadOptions, find_columns, require_columns
 from .decoding import detect_encoding, read_lines
-from .files import STANDARD_INPUT, SUFFIXES, OpenFile, open_files
+from .files import PAGE_SUFFIXES, STANDARD_INPUT, SUFFIXES, OpenFile, open_files
 from .json_records import json_records
+from .known.catalog import known_corpus, split_named
 from .limits import MAX_ARTICLE_CHARACTERS
 from .tables import HEADER_SEARCH_ROWS, Record, csv_records, parquet_records, xlsx_records
 
 __all__ = ["ReadOptions", "Row", "read_rows"]
 
 _HUB_ID = re.compile(r"(\w[\w.-]*/[\w.-]+)(?::([\w.-]+))??(?::(\w+))?", re.ASCII)
+_PAGE_OPENING = re.compile(rb"(?is)(\xef\xbb\xbf)?(\s|<!--.*?-->|<\?xml.*?>)*+<(!doctype html|html)")
 _PIECE = 1 << 16  # characters read at a time where lines do not matter
 _USUAL = ReadOptions()
 
@@ -39,10 +41,12 @@ class Row:
 def read_rows(
     inputs: Sequence[str], options: ReadOptions = _USUAL, need_headline: bool = True
 ) -> Iterator[Row]:
-    """Read files, folders, archives, Hub data sets or "-". A wrong path is refused before any row."""
+    """Read files, folders, archives, known corpora, Hub data sets or "-". A wrong path is refused at once."""
     sources = [str(source) for source in inputs]
     for source in sources:
-        if not (_is_local(source) or _is_hub_id(source)):
+        if known_corpus(source):
+            split_named(source)
+        elif not (_is_local(source) or _is_hub_id(source)):
             raise InputError(f"{source}: no such file or folder")
     tables = chain.from_iterable(_tables(source, options, need_headline) for source in sources)
     return chain.from_iterable(_rows(records, options, need_headline) for records in tables)
@@ -58,6 +62,11 @@ def _is_hub_id(source: str) -> bool:
 
 
 def _tables(source: str, options: ReadOptions, need_headline: bool) -> Iterator[Iterable[Record]]:
+    if corpus := known_corpus(source):
+        from .known.cache import split_file
+
+        # The cache is in UTF-8, whatever the user's own files are in.
+        source, options = str(split_file(corpus, split_named(source))), replace(options, encoding=None)
     if _is_local(source):
         yield from (_file_records(file, options, need_headline) for file in open_files(source))
     else:
@@ -85,6 +94,8 @@ def _file_records(file: OpenFile, options: ReadOptions, need_headline: bool) -> 
         return parquet_records(file)
     if file.suffix == ".xlsx":
         return xlsx_records(file, options, need_headline)
+    if file.suffix in PAGE_SUFFIXES or (file.name == STANDARD_INPUT and _opens_as_page(file)):
+        return [(file.name, _page_fields(file, options))]
     encoding = options.encoding or detect_encoding(file)
     suffix = _kind_of_text(file, encoding, options) if file.suffix == ".txt" else file.suffix
     if suffix in (".csv", ".tsv"):
@@ -100,7 +111,7 @@ def _kind_of_text(file: OpenFile, encoding: str, options: ReadOptions) -> str:
     """Text without a telling name is one article, unless it opens as JSON or with a table's header."""
     with closing(read_lines(file, encoding, _PIECE)) as lines:
         top = list(islice(lines, HEADER_SEARCH_ROWS))
-    if re.match(r'\s*(\[\s*)?\{\s*"', "".join(top)):
+    if re.match(r'\s*(```\w*\s*)?(\[\s*)?\{\s*"', "".join(top)):
         return ".jsonl"
     for line in top:
         cells = re.split("[\t,;]", line)
@@ -116,8 +127,24 @@ def _text_fields(file: OpenFile, encoding: str, options: ReadOptions) -> dict[st
         size += len(piece)
         if size > MAX_ARTICLE_CHARACTERS:
             break  # enough to be refused
-    origin = {} if file.name == STANDARD_INPUT else {"file": file.name}
-    return {**origin, options.article_column or "article": "".join(pieces)}
+    return {**_origin(file), options.article_column or "article": "".join(pieces)}
+
+
+def _opens_as_page(file: OpenFile) -> bool:
+    return bool(_PAGE_OPENING.match(file.stream.read(2000)))
+
+
+def _page_fields(file: OpenFile, options: ReadOptions) -> dict[str, str]:
+    from .pages.article import UnreadablePage, find_article, read_page  # trafilatura is slow to import
+
+    try:
+        return {**_origin(file), **asdict(find_article(read_page(file, options.encoding)))}
+    except UnreadablePage as error:
+        raise InputError(f"{file.name}: {error}") from error
+
+
+def _origin(file: OpenFile) -> dict[str, str]:
+    return {} if file.name == STANDARD_INPUT else {"file": file.name}
 
 
 def _rows(records: Iterable[Record], options: ReadOptions, need_headline: bool) -> Iterator[Row]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .storage import PairsOnDisk, words_of
+from .storage import Pair, PairsOnDisk, words_of
 
 LEAD_WORDS = 80
 RUN_WORDS = 5
@@ -26,7 +26,7 @@ class Stories:
     runs: np.ndarray  # (rows, runs in a lead) distinct hashes, then zeros
 
     @classmethod
-    def of(cls, pairs: PairsOnDisk) -> "Stories":
+    def of(cls, pairs: PairsOnDisk | list[Pair]) -> "Stories":
         stories = cls(np.zeros(len(pairs), np.int64), np.zeros((len(pairs), LEAD_WORDS), np.int64))
         for row, pair in enumerate(pairs):
             runs = list(hash_runs(lead_words(pair.article)))

@@ -2,17 +2,18 @@
 
 import csv
 import io
+import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import Any
 
 from ..errors import InputError
 from .columns import ReadOptions, find_columns, require_columns
 from .decoding import read_lines
-from .files import OpenFile, check_expansion
-from .limits import MAX_RECORD_CHARACTERS, max_unpacked_bytes
+from .files import OpenFile, check_expansion, expands_too_far
+from .limits import MAX_COLUMNS, MAX_RECORD_CHARACTERS, max_unpacked_bytes
 
 Record = tuple[str, dict[str, Any]]
 HEADER_SEARCH_ROWS = 20
@@ -61,7 +62,12 @@ def parquet_records(file: OpenFile) -> Iterator[Record]:
 
     try:
         table = pyarrow.parquet.ParquetFile(file.stream, buffer_size=1 << 20, pre_buffer=False)
-        batches = table.iter_batches(batch_size=128, use_threads=False)
+        unpacked = sum(
+            table.metadata.row_group(group).total_byte_size for group in range(table.num_row_groups)
+        )
+        if unpacked > max_unpacked_bytes(file.stream.seek(0, io.SEEK_END)):
+            raise expands_too_far(file.name)
+        batches = table.iter_batches(batch_size=16, use_threads=False)
         for number, fields in enumerate(chain.from_iterable(batch.to_pylist() for batch in batches), 1):
             yield f"{file.name}, row {number}", fields
     except (pyarrow.ArrowException, OSError) as error:
@@ -75,6 +81,8 @@ def _csv_rows(
     start = 1
     try:
         for cells in reader:
+            if len(cells) > MAX_COLUMNS:
+                raise InputError(f"{name}, line {start}: over the limit of {MAX_COLUMNS:,} columns")
             yield f"{name}, line {start}", cells
             start = reader.line_num + 1
     except csv.Error as error:
@@ -104,7 +112,10 @@ def _has_articles(sheet: Any, options: ReadOptions) -> bool:
 
 def _header_index(rows: Sequence[Sequence[Any]], options: ReadOptions) -> int:
     """The header is the first row with the most known names; a title or blank rows may stand above."""
-    fits = [(len(find_columns(map(str, cells), options)), not _is_blank(cells)) for cells in rows]
+    fits = [
+        (len(find_columns(map(str, cells), options)), not (_is_blank(cells) or _is_fence(cells)))
+        for cells in rows
+    ]
     return fits.index(max(fits))
 
 
@@ -119,7 +130,10 @@ def _under_header(
     names = _distinct_names(header)
     require_columns(names, options, need_headline, where)
     blanks: list[str] = []
-    for where, cells in chain(top[index + 1 :], rows):
+    body: Iterator[tuple[str, Sequence[Any]]] = chain(top[index + 1 :], rows)
+    if any(_is_fence(cells) for _, cells in top[:index]):
+        body = _up_to_fence(body)
+    for where, cells in body:
         if _is_blank(cells):
             # In a table of one column, a blank row between others is an empty article.
             blanks += [where] if len(names) == 1 else []
@@ -130,6 +144,18 @@ def _under_header(
             raise InputError(f"{where}: {len(cells)} cells under a header of {len(names)}")
         padded = [*cells, *[""] * (len(names) - len(cells))]
         yield where, dict(zip(names, padded, strict=False))
+
+
+def _up_to_fence(rows: Iterator[tuple[str, Sequence[Any]]]) -> Iterator[tuple[str, Sequence[Any]]]:
+    """A table that was copied with its Markdown fence ends where that closes."""
+    yield from takewhile(lambda row: not _is_fence(row[1]), rows)
+    for where, cells in rows:
+        if not _is_blank(cells):
+            raise InputError(f"{where}: text after the ``` that closes the table; remove it")
+
+
+def _is_fence(cells: Sequence[Any]) -> bool:
+    return len(cells) == 1 and bool(re.fullmatch(r"(```+|~~~+)\w*", str(cells[0]).strip()))
 
 
 def _distinct_names(header: Sequence[Any]) -> list[str]:

@@ -74,6 +74,8 @@ SAVED_FILES = {
     "titled.csv": "أرشيف الأخبار,\n\n" + table(rows=[PAIRS[0], [], ["", ""], *PAIRS[1:]]) + "\n",
     "headers.csv": table((" Article Text ", "TITLE")),
     "arabic.csv": table(("نص الخبر", "عنوان")),
+    "fenced.csv": f"```csv\n{table()}```\n",
+    "fenced.txt": f"```json\n{json.dumps(RECORDS)}\n```\n",
     "lines.jsonl": JSON_LINES + "\n",
     "lines.json": JSON_LINES,
     "array.json": json.dumps(RECORDS, indent=2),
@@ -161,6 +163,10 @@ FAULTS = {
     "headline.jsonl": ('{"text": "x"}', "line 1: no headline column"),
     "ragged.csv": ('text,title\n"a\nb",c\nd,e,f\n', "line 4: 3 cells under a header of 2"),
     "quote.csv": ('text,title\na,b\n"c,d\ne,f\n', "line 3: unexpected end of data"),
+    "fence.csv": ("```\ntext,title\na,b\n```\nc,d\n", "line 5: text after the ```"),
+    "wide.csv": ("text,title" + "," * 20_000, "line 1: over the limit of 16,384 columns"),
+    "deep.html": ("<div>" * 200 + "<br>" * 6000, "over the limit for deeply nested"),
+    "tags.html": ("<i>" * 100_001, "over the limit"),
     "syntax.jsonl": (JSON_LINES + "{oops}\n" + JSON_LINES, "line 4: not valid JSON"),
     "cut.json": (json.dumps(RECORDS)[:-1], "ends before"),
     "scalar.json": ('["a"]', "must be a JSON object"),
@@ -191,6 +197,14 @@ def test_an_archive_may_not_expand_without_bound(read, monkeypatch, name):
     zeros = bytes(2_000_000)
     with pytest.raises(InputError, match="more than 200 times"):
         read(name, gzip.compress(zeros) if name.endswith(".gz") else zipped({"a.csv": zeros}))
+
+
+def test_parquet_may_not_expand_without_bound(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "FREE_EXPANSION_BYTES", 1000)
+    rows = pyarrow.table({"text": ["a" * 2_000_000]})
+    pyarrow.parquet.write_table(rows, tmp_path / "a.parquet", compression="zstd")
+    with pytest.raises(InputError, match="more than 200 times"):
+        list(read_rows([tmp_path / "a.parquet"]))
 
 
 def test_an_endless_json_value_is_refused(read, monkeypatch):

@@ -1,0 +1,1 @@
+"""Public corpora that can be named in place of a path."""
