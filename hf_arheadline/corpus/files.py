@@ -2,6 +2,7 @@
 
 import gzip
 import logging
+import os
 import re
 import shutil
 import sys
@@ -47,7 +48,8 @@ def open_files(source: str, kinds: tuple[str, ...] = SUFFIXES) -> Iterator[OpenF
         return
     for path in list_files(Path(source), kinds):
         with path.open("rb") as stream:
-            file = OpenFile(str(path), path.suffix.lower(), stream)
+            name = os.fsencode(path).decode(errors="backslashreplace")  # Arabic even in an ASCII locale
+            file = OpenFile(name, path.suffix.lower(), stream)
             if file.suffix in (".gz", ".zip"):
                 yield from _unpack(file, max_unpacked_bytes(path.stat().st_size), kinds)
             else:

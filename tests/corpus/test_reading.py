@@ -122,6 +122,13 @@ def test_empty_articles_keep_their_place(read):
     assert read("a.jsonl", lines, need_headline=False) == [("", ""), ("", ""), ("أ\nب", "")]
 
 
+def test_an_arabic_name_is_readable_as_an_ascii_locale_gives_it(tmp_path):
+    path = tmp_path / "خبر.txt".encode().decode("ascii", "surrogateescape")
+    path.write_text("a")
+    [row] = read_rows([str(path)], need_headline=False)
+    assert row.fields["file"] == f"{tmp_path}/خبر.txt"
+
+
 def test_a_folder_of_text_files_is_read_in_natural_order(tmp_path):
     for name in ("10.txt", "2.txt", ".hidden.txt", "photo.png"):
         (tmp_path / name).write_text(name)
