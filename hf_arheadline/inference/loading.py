@@ -1,39 +1,43 @@
-"""Open a model by its folder or its Hub id."""
+"""Open a model or an adapter by its folder or its Hub id."""
 
-import re
 from pathlib import Path
 from typing import Any
 
 import transformers
-from safetensors import SafetensorError
+from huggingface_hub import snapshot_download
 
 from .. import registration  # noqa: F401
-from ..errors import InputError
 from ..modeling.configuration import HeadlineConfig
+from .auto import ADAPTER_BASE, AutoHeadlineModel
+from .checkpoints import check_model as check_model
+from .checkpoints import opening
 
-_HUB_ID = re.compile(r"\w[\w.-]*/[\w.-]+", re.ASCII)
+
+def load_model(name: str, **settings: Any) -> tuple[Any, Any]:
+    """Return the model and its tokenizer. An adapter comes merged into its base, as a plain model."""
+    with opening(name):
+        source = adapter_folder(name) or name
+        model = AutoHeadlineModel.from_pretrained(source, trust_remote_code=False, **settings)
+        if isinstance(model.config, HeadlineConfig):
+            # Without this file transformers goes on in silence, with defaults that print unknown tokens.
+            transformers.GenerationConfig.from_pretrained(source)
+        return model, transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
 
 
 def load_pipeline(model: str) -> Any:
-    check_model(model)
-    transformers.logging.disable_progress_bar()
-    try:
-        pipeline = transformers.pipeline("summarization", model=model, trust_remote_code=False)
-        if isinstance(pipeline.model.config, HeadlineConfig):
-            # Without this file transformers goes on in silence, with defaults that print unknown tokens.
-            transformers.GenerationConfig.from_pretrained(model)
-        return pipeline
-    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
-        reason = str(error).strip().splitlines()[0]
-        raise InputError(f"cannot load the model {model}: {reason}") from error
+    network, tokenizer = load_model(model)
+    with opening(model):
+        return transformers.pipeline("summarization", model=network, tokenizer=tokenizer)
 
 
-def check_model(model: str) -> None:
-    """Refuse a wrong path at once, where transformers would go and ask the Hub."""
-    path = Path(model)
-    if path.exists():
-        if not (path / "config.json").is_file():
-            hint = "; its training is not finished" if (path / "recipe.yaml").is_file() else ""
-            raise InputError(f"{model} is not a model's folder: it has no config.json{hint}")
-    elif not _HUB_ID.fullmatch(model) or path.parent.exists():
-        raise InputError(f"{model}: no such model folder")
+def adapter_folder(name: str) -> str | None:
+    """Where the adapter's files are, once fetched. None for a whole model."""
+    if Path(name).exists():
+        return name if Path(name, ADAPTER_BASE).is_file() else None
+    found = transformers.utils.cached_file(
+        name,
+        ADAPTER_BASE,
+        _raise_exceptions_for_missing_entries=False,
+        _raise_exceptions_for_connection_errors=False,  # a cached model loads without the network
+    )
+    return snapshot_download(name, ignore_patterns=["checkpoint-*", "runs/*"]) if found else None

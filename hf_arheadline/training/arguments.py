@@ -24,8 +24,9 @@ KEYS = {
     "attention": _RECURRENT,
     "copynet": _RECURRENT,
     "transformer": f"{_RECURRENT} num_attention_heads intermediate_size",
-    "trained": f"{_SEARCH} {_COPYING} model_name_or_path dropout",
+    "trained": f"{_SEARCH} {_COPYING} model_name_or_path dropout max_source_length",
 }
+PRETRAINED = ("warm-pointer", "bert2bert", "trained")  # the others start from scratch
 
 
 def key(default: Any, help: str) -> Any:
@@ -90,6 +91,15 @@ class ModelArguments:
     copy_share: float | None = key(None, "How much of a headline to copy. Left out, it follows the corpus.")
     length_penalty: float = key(1.0, "Saved with the model. Higher values give longer headlines.")
     no_repeat_ngram_size: int = key(2, "Saved with the model. No run of so many tokens is written twice.")
+
+
+@dataclass
+class LoraArguments:
+    use_peft: bool = key(False, "Train a LoRA adapter, and leave the pretrained weights as they are.")
+    lora_r: int = key(16, "The adapter's rank.")
+    lora_alpha: int = key(32, "The adapter's output is scaled by this over the rank.")
+    lora_dropout: float = key(0.05, "The share of the adapter's inputs dropped in training.")
+    lora_target_modules: list[str] | None = key(None, "Endings of layers' names. Left out, all linear ones.")
 
 
 @dataclass

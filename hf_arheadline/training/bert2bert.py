@@ -42,6 +42,7 @@ def build_bert2bert(rows: Dataset, recipe: Recipe) -> tuple[Any, PreTrainedToken
     model.encoder.load_state_dict(cut_weights(encoder, kept), strict=False)  # which has no pooler
     model.decoder.load_state_dict(cut_weights(decoder, kept))
     model.generation_config = special_token_settings(tokenizer, tokenizer.bos_token_id)
+    model.encoder_pieces = kept  # from which an adapter finds its base's rows again
     return model, tokenizer
 
 

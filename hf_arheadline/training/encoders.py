@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import torch
 from datasets import Dataset
-from transformers import AutoConfig, AutoTokenizer
+from transformers import AutoTokenizer
 
 from ..errors import InputError
 from ..inference.checkpoints import load_part, opening
@@ -17,16 +17,19 @@ MOST_UNKNOWN = 0.05  # of the words
 ROWS_TRIED, WORDS_TRIED = 200, 50
 
 
+def check_encoder(config: Any, arguments: ModelArguments) -> None:
+    name = arguments.model_name_or_path
+    if config.model_type not in ENCODERS:
+        hint = ". The recipes finetune and arat5-lora take it" if config.is_encoder_decoder else ""
+        raise InputError(f"{name} is a {config.model_type} model, and no BERT or RoBERTa encoder{hint}")
+    if (arguments.keep_layers or 0) > config.num_hidden_layers:
+        raise InputError(f"keep_layers is {arguments.keep_layers}, and {name} has {config.num_hidden_layers}")
+
+
 def load_encoder(rows: Dataset, arguments: ModelArguments) -> tuple[Any, Any]:
     name = arguments.model_name_or_path
     with opening(name):
-        config = AutoConfig.from_pretrained(name, trust_remote_code=False)
-        if config.model_type not in ENCODERS:
-            hint = ". The recipe arat5-lora trains it" if config.is_encoder_decoder else ""
-            raise InputError(f"{name} is a {config.model_type} model, and no BERT or RoBERTa encoder{hint}")
         tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-    if (arguments.keep_layers or 0) > config.num_hidden_layers:
-        raise InputError(f"keep_layers is {arguments.keep_layers}, and {name} has {config.num_hidden_layers}")
     # The pointer model writes in tokens of its own, so its reader may be blind to hamza.
     keep_spelling(tokenizer, may_strip=arguments.architecture == "warm-pointer")
     check_coverage(tokenizer, rows, name)

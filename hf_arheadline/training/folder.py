@@ -16,6 +16,7 @@ _HEADER = "# Written by arheadline train, which takes this file as a recipe.\n"
 _MADE_BY_TRAINING = (
     "checkpoint-[0-9]*", "runs", WORK, RESULTS, "config.json", "generation_config.json",
     "model.safetensors", "tokenizer.json", "tokenizer_config.json",
+    "adapter_config.json", "adapter_base.json", "adapter_model.safetensors",
 )  # fmt: skip
 # These may change between the sittings of one run. Data is compared by its content.
 _FREE_KEYS = {"output_dir", "train_data", "validation_data", "cpu_threads", "disable_tqdm", "report_to"}

@@ -12,14 +12,22 @@ from typing import Any, NoReturn
 import yaml
 from transformers import HfArgumentParser
 
+from .. import STARTER
 from ..errors import InputError
 from ..evaluation.metrics import OVERLAP_METRICS
-from .arguments import KEYS, DataArguments, HeadlineTrainingArguments, ModelArguments
+from .arguments import (
+    KEYS,
+    PRETRAINED,
+    DataArguments,
+    HeadlineTrainingArguments,
+    LoraArguments,
+    ModelArguments,
+)
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel holds the recipes inside the package, a checkout beside it.
 RECIPES = _PACKAGE / "recipes" if (_PACKAGE / "recipes").is_dir() else _PACKAGE.parent / "recipes"
-_GROUPS: list[Any] = [DataArguments, ModelArguments, HeadlineTrainingArguments]
+_GROUPS: list[Any] = [DataArguments, ModelArguments, LoraArguments, HeadlineTrainingArguments]
 _FIELDS = {field.name: field for group in _GROUPS for field in dataclasses.fields(group) if field.init}
 _NEVER_SAVED = {"hub_token", "paper_settings", "overwrite", "resume_from_checkpoint", "local_rank"}
 _POSITIVE = (
@@ -27,19 +35,24 @@ _POSITIVE = (
     "intermediate_size encoder_layers decoder_layers num_attention_heads keep_layers "
     "pretrained_learning_rate max_target_length max_train_samples max_eval_samples max_minutes "
     "cpu_threads learning_rate num_train_epochs per_device_train_batch_size per_device_eval_batch_size "
-    "gradient_accumulation_steps generation_num_beams"
+    "gradient_accumulation_steps generation_num_beams lora_r lora_alpha"
 )
 PIECES_READ = 192  # by a pretrained model, whose tokens are shorter than ours
 _METRICS = ("loss", *OVERLAP_METRICS)
-_SHARES = "dropout word_dropout label_smoothing_factor"
+_SHARES = "dropout word_dropout lora_dropout label_smoothing_factor"
 
 
 @dataclass
 class Recipe:
     data: DataArguments
     model: ModelArguments
+    lora: LoraArguments
     training: HeadlineTrainingArguments
     resolved: dict[str, Any]  # the keys that repeat this run
+
+    @property
+    def start_from(self) -> str:
+        return self.model.model_name_or_path or STARTER
 
 
 class _Parser(HfArgumentParser):
@@ -75,6 +88,7 @@ def parse_recipe(argv: list[str]) -> Recipe:
     # A flag that changes the architecture leaves behind the file's keys for the old one.
     is_changed = values["architecture"] != from_file.get("architecture", ModelArguments.architecture)
     unused = _unused_keys(values["architecture"], flags if is_changed else given)
+    unused |= _unused_lora_keys(values, flags if "use_peft" in flags else given)
     values |= {name: _FIELDS[name].default for name in unused}
     if values["architecture"] == "bert2bert" and "max_source_length" not in given:
         values["max_source_length"] = PIECES_READ
@@ -82,7 +96,7 @@ def parse_recipe(argv: list[str]) -> Recipe:
 
     # The defaults of transformers are left out, so that the saved recipe outlives its renamed keys.
     stock = {field.name for field in dataclasses.fields(HeadlineTrainingArguments.__base__)}  # type: ignore[arg-type]
-    stock.add("freeze_encoder")
+    stock |= {"freeze_encoder", *(field.name for field in dataclasses.fields(LoraArguments))}
     if values["architecture"] == "trained":  # whose own settings stand, unless others are given
         stock |= {field.name for field in dataclasses.fields(ModelArguments)}
     resolved = {
@@ -91,10 +105,10 @@ def parse_recipe(argv: list[str]) -> Recipe:
         if value is not None and name not in _NEVER_SAVED | unused and (name in given or name not in stock)
     }
     try:
-        data, model, training = (_build(group, values) for group in _GROUPS)
+        data, model, lora, training = (_build(group, values) for group in _GROUPS)
     except (ValueError, argparse.ArgumentTypeError) as error:
         raise InputError(str(error)) from error
-    return Recipe(data, model, training, json.loads(json.dumps(resolved)))
+    return Recipe(data, model, lora, training, json.loads(json.dumps(resolved)))
 
 
 def recipe_names() -> list[str]:
@@ -142,6 +156,22 @@ def _unused_keys(architecture: str, given: Iterable[str]) -> set[str]:
     if wrong := unused.intersection(given):
         raise InputError(f"{min(wrong)} does not apply to the architecture {architecture}")
     return unused
+
+
+def _unused_lora_keys(values: dict[str, Any], given: Iterable[str]) -> set[str]:
+    architecture, keys = values["architecture"], {name for name in _FIELDS if name.startswith("lora_")}
+    if not values["use_peft"]:
+        if wrong := keys.intersection(given):
+            raise InputError(f"{min(wrong)} needs --use_peft true")
+        return keys
+    if architecture not in PRETRAINED:
+        raise InputError(
+            f"LoRA adapts trained weights, and the architecture {architecture} starts from scratch. For a "
+            "trained pointer model or Transformer: train finetune --model_name_or_path MODEL --use_peft true"
+        )
+    if architecture == "warm-pointer" and values["freeze_encoder"]:
+        raise InputError("with freeze_encoder, LoRA has nothing to adapt. Give only one of the two")
+    return set()
 
 
 def _check_values(values: dict[str, Any]) -> None:

@@ -15,9 +15,11 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, EarlyStoppingCall
 
 from .. import registration  # noqa: F401
 from ..evaluation.metrics import score
+from ..inference.auto import ADAPTER_BASE
 from ..modeling.articles import ArticleTokenizer
 from ..modeling.base import IGNORED
 from .arguments import HeadlineTrainingArguments
+from .checks import check_headlines
 from .encoders import freeze_unused
 from .examples import collate
 from .folder import RESULTS, WORK, last_checkpoint
@@ -58,9 +60,12 @@ def train(recipe: Recipe) -> dict[str, float]:
             results |= entry
     trainer.accelerator.wait_for_everyone()
     if args.should_save:
-        trainer.model.save_pretrained(folder)
+        trainer.save_weights(folder)
         trainer.processing_class.save_pretrained(folder)
-        shutil.copymode(folder / "config.json", folder / "model.safetensors")  # saved for its owner alone
+        for weights in folder.glob("*.safetensors"):  # saved for their owner alone
+            shutil.copymode(folder / "config.json", weights)
+        if (tried := folder / START / "tried").exists():
+            check_headlines(trainer.model, trainer.processing_class, datasets.load_from_disk(tried)[:])
         (folder / RESULTS).write_text(json.dumps(results, indent=2) + "\n")
         shutil.rmtree(folder / WORK, ignore_errors=True)
     trainer.end()
@@ -68,7 +73,12 @@ def train(recipe: Recipe) -> dict[str, float]:
 
 
 def load_trainer(start: Path, args: HeadlineTrainingArguments) -> HeadlineTrainer:
-    model, tokenizer = AutoModelForSeq2SeqLM.from_pretrained(start), AutoTokenizer.from_pretrained(start)
+    adapter, tokenizer = None, AutoTokenizer.from_pretrained(start)
+    if (start / ADAPTER_BASE).exists():
+        from ..inference.adapters import Adapter  # peft is slow to import
+
+        adapter = Adapter.open(start)
+    model = adapter.model if adapter else AutoModelForSeq2SeqLM.from_pretrained(start)
     callbacks: list[Any] = [FiniteLoss()]
     validation = {}
     if (start / "validation").exists():
@@ -84,6 +94,7 @@ def load_trainer(start: Path, args: HeadlineTrainingArguments) -> HeadlineTraine
         callbacks.append(TimeBudget(args.max_minutes))
     return HeadlineTrainer(
         model=model,
+        adapter=adapter,
         args=args,
         train_dataset=datasets.load_from_disk(start / "train").with_format("numpy"),
         data_collator=partial(collate, pad_token_id=tokenizer.pad_token_id),

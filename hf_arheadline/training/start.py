@@ -13,6 +13,7 @@ from ..corpus.reading import ReadOptions
 from ..errors import InputError
 from ..modeling.articles import ArticleTokenizer
 from .builders import build_model
+from .checks import ARTICLES_TRIED, check_start
 from .examples import tokenize
 from .folder import WORK, check_folder, claim_folder
 from .recipe import Recipe
@@ -26,6 +27,7 @@ logger = logging.getLogger(__name__)
 def build_start(folder: Path, recipe: Recipe) -> None:
     """Fill `folder / START`, unless the run that is being resumed has."""
     check_folder(folder, recipe.resolved, recipe.training.overwrite)
+    check_start(recipe)
     with tempfile.TemporaryDirectory(prefix="arheadline-") as scratch:
         corpus = _prepared_corpus(recipe, scratch)
         rows = _sample(corpus.splits["train"], recipe.data.max_train_samples, recipe.training.seed)
@@ -41,6 +43,7 @@ def build_start(folder: Path, recipe: Recipe) -> None:
         partial = folder / f"{START}.partial"
         shutil.rmtree(partial, ignore_errors=True)
         model, tokenizer = build_model(rows, corpus.boilerplate, recipe)
+        _sample(rows, ARTICLES_TRIED, recipe.training.seed).save_to_disk(partial / "tried")
         data, articles = recipe.data, ArticleTokenizer.for_model(tokenizer, model.config)
         if data.teacher or data.teacher_headlines:
             taught = taught_rows(rows, data.teacher or (), data.teacher_headlines)
@@ -51,7 +54,12 @@ def build_start(folder: Path, recipe: Recipe) -> None:
             rows = _sample(corpus.splits["validation"], data.max_eval_samples, recipe.training.seed)
             tokenize(rows, articles, data.max_target_length).save_to_disk(partial / "validation")
             rows.save_to_disk(partial / "references")
-        model.save_pretrained(partial)
+        if recipe.lora.use_peft:
+            from .lora import start_adapter  # peft is slow to import
+
+            start_adapter(model, recipe, partial)
+        else:
+            model.save_pretrained(partial)
         tokenizer.save_pretrained(partial)
         partial.rename(folder / START)
 

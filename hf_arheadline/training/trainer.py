@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -20,7 +21,8 @@ class HeadlineTrainer(Seq2SeqTrainer):
     args: HeadlineTrainingArguments
     optimizer: torch.optim.Optimizer | None
 
-    def __init__(self, model: Any, **kwargs: Any) -> None:
+    def __init__(self, model: Any, adapter: Any = None, **kwargs: Any) -> None:
+        self.adapter = adapter  # the `Adapter` that is in the model
         self.is_stock = not isinstance(model.config, HeadlineConfig)
         use_cache = getattr(model.config, "use_cache", None)
         super().__init__(model, compute_loss_func=self._stock_loss if self.is_stock else None, **kwargs)
@@ -38,7 +40,8 @@ class HeadlineTrainer(Seq2SeqTrainer):
 
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
         if self.optimizer is None and self.args.muon:
-            self.optimizer = MuonAdamW(model or self.model, self.args, _pretrained_weights(self.model))
+            pretrained = set() if self.adapter else _pretrained_weights(self.model)
+            self.optimizer = MuonAdamW(model or self.model, self.args, pretrained)
         return super().create_optimizer(model)
 
     def create_scheduler(self, num_training_steps: int, optimizer: Any = None) -> Any:
@@ -54,6 +57,34 @@ class HeadlineTrainer(Seq2SeqTrainer):
         if budgets and isinstance(scheduler, torch.optim.lr_scheduler.LambdaLR):
             scheduler.lr_lambdas = list(map(hurried, scheduler.lr_lambdas))
         return scheduler
+
+    def save_weights(self, folder: str | Path) -> None:
+        (self.adapter.save if self.adapter else self.model.save_pretrained)(folder)
+
+    def _save(self, output_dir: str, state_dict: Any = None) -> None:
+        if not self.adapter:
+            super()._save(output_dir, state_dict)
+        elif self.args.should_save:
+            self.adapter.save(output_dir)
+            self.processing_class.save_pretrained(output_dir)
+
+    def _load_from_checkpoint(self, checkpoint: str, model: Any = None) -> None:
+        if self.adapter:
+            self.adapter.load_weights(checkpoint)
+        else:
+            super()._load_from_checkpoint(checkpoint, model)
+
+    def _load_best_model(self) -> None:
+        if self.adapter:
+            self.adapter.load_weights(self.state.best_model_checkpoint)
+        else:
+            super()._load_best_model()
+
+    def _issue_warnings_after_load(self, result: Any) -> None:
+        """A tied weight is saved under one of its names, and is not missing under the others."""
+        distinct = dict(self.model.named_parameters()) | dict(self.model.named_buffers())
+        missing = [name for name in result.missing_keys if name in distinct]
+        super()._issue_warnings_after_load(result._replace(missing_keys=missing))
 
     def _get_train_sampler(self, train_dataset: Any = None) -> Any:
         args = self.args
@@ -109,6 +140,5 @@ def _pretrained_weights(model: Any) -> set[torch.nn.Parameter]:
     return {
         weight
         for name, weight in model.named_parameters()
-        if (is_all or "encoder.reader." in name)
-        and not any(new in name for new in ("lora_", "crossattention"))
+        if (is_all or "encoder.reader." in name) and "crossattention" not in name
     }

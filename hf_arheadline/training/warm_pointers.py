@@ -37,6 +37,7 @@ def build_warm_pointer(rows: Dataset, recipe: Recipe) -> tuple[Any, PreTrainedTo
     model = WarmPointerForConditionalGeneration(config)
     model.encoder.reader.load_state_dict(reader.state_dict())
     model.encoder.pieces.copy_(torch.from_numpy(np.where(pieces < 0, -1, np.searchsorted(kept, pieces))))
+    model.encoder_pieces = kept.tolist()  # from which an adapter finds its base's rows again
     return fill_tables(model, pairs, tokenizer), tokenizer
 
 
