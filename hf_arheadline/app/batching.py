@@ -1,0 +1,89 @@
+"""A bounded queue that joins waiting requests with the same settings into one call of the model."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from .refusals import Seats
+from .schema import Settings
+
+Result = list[dict[str, Any]]  # an article's headlines
+Run = Callable[[list[str], Settings], Awaitable[list[Result]]]
+LINGER_SECONDS = 0.003
+
+
+@dataclass(eq=False)
+class _Part:
+    """Some of one request's articles."""
+
+    articles: list[str]
+    settings: Settings
+    done: asyncio.Future[list[Result]]
+
+
+class Lane:
+    """`size` says how many articles a batch with some settings may have."""
+
+    def __init__(self, run: Run, size: Callable[[Settings], int], seats: int) -> None:
+        self.run, self.size, self.seats = run, size, Seats(seats)
+        self._waiting: list[_Part] = []
+        self._arrival = asyncio.Event()
+
+    async def write(self, articles: list[str], settings: Settings) -> list[Result]:
+        """A long request goes to the back of the queue after each batch, and leaves it if it is cancelled."""
+        results: list[Result] = []
+        size = self.size(settings)
+        with self.seats.take():
+            for start in range(0, len(articles), size):
+                part = _Part(articles[start : start + size], settings, asyncio.Future())
+                self._waiting.append(part)
+                self._arrival.set()
+                try:
+                    results += await part.done
+                finally:
+                    if part in self._waiting:
+                        self._waiting.remove(part)
+        return results
+
+    async def work(self) -> None:
+        """Serve the queue until cancelled. Several of these may run."""
+        while True:
+            await self._until_waiting(1)
+            await self._serve(batch := self._take())
+            # Clients that were answered together come back together. A lone client is never kept waiting.
+            if len(batch) > 1:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(LINGER_SECONDS):
+                        await self._until_waiting(len(batch))
+
+    async def _until_waiting(self, count: int) -> None:
+        while len(self._waiting) < count:
+            self._arrival.clear()
+            await self._arrival.wait()
+
+    def _take(self) -> list[_Part]:
+        settings = self._waiting[0].settings
+        batch, room = [], self.size(settings)
+        for part in list(self._waiting):
+            if part.settings == settings and len(part.articles) <= room:
+                self._waiting.remove(part)
+                batch.append(part)
+                room -= len(part.articles)
+        return batch
+
+    async def _serve(self, batch: list[_Part]) -> None:
+        try:
+            results = await self.run([text for part in batch for text in part.articles], batch[0].settings)
+        except Exception as error:
+            if len(batch) > 1:  # one request's fault must not fail the others
+                for part in batch:
+                    await self._serve([part])
+            elif not batch[0].done.cancelled():
+                batch[0].done.set_exception(error)
+            return
+        for part in batch:
+            own, results = results[: len(part.articles)], results[len(part.articles) :]
+            if not part.done.cancelled():
+                part.done.set_result(own)

@@ -1,0 +1,104 @@
+"""The model behind two lanes, so that a file or a call for suggestions never holds up plain requests."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from typing import Any
+
+import torch
+
+from ..modeling.cleaning import clean_article
+from ..modeling.guards import new_words
+from .batching import Lane, Result
+from .limits import MAX_QUICK_REQUESTS, MAX_SLOW_REQUESTS
+from .refusals import Refusal
+from .schema import CONTROLS, Settings
+
+BATCH_SIZE = 32
+# Any other setting may have an article searched many times over, or at length.
+_CHEAP = {
+    "max_words",
+    "max_characters",
+    "opening",
+    "guards",
+    "max_length",
+    "max_new_tokens",
+    "early_stopping",
+}
+_WARM_UP = "افتتحت البلدية مكتبة عامة جديدة في وسط المدينة تضم أربعين ألف كتاب."
+
+
+class Engine:
+    def __init__(self, pipeline: Any) -> None:
+        self.pipeline = pipeline
+        self.quick = Lane(self._run, lambda _: BATCH_SIZE, MAX_QUICK_REQUESTS)
+        self.slow = Lane(self._run, _slow_batch_size, MAX_SLOW_REQUESTS)
+        # A compiled search leaves the GIL free, so that one batch is tokenised while another is searched.
+        # Any other model gets one thread, on which the lanes take turns.
+        self.is_compiled = hasattr(pipeline.model, "compile_search") and pipeline.model.compile_search()
+        self.quick_workers = min(2, torch.get_num_threads()) if self.is_compiled else 1
+        self._threads = ThreadPoolExecutor(self.quick_workers + 1 if self.is_compiled else 1, "model")
+        self._write([_WARM_UP], {})
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        lanes, threads = [self.slow, *[self.quick] * self.quick_workers], torch.get_num_threads()
+        torch.set_num_threads(threads // self.quick_workers)
+        workers = [asyncio.create_task(lane.work()) for lane in lanes]
+        try:
+            yield
+        finally:
+            for worker in workers:
+                worker.cancel()
+            torch.set_num_threads(threads)
+
+    async def write(self, articles: list[str], settings: Settings) -> list[Result]:
+        self.check(settings)
+        is_quick = len(articles) <= BATCH_SIZE and _CHEAP.issuperset(settings)
+        return await (self.quick if is_quick else self.slow).write(articles, settings)
+
+    def check(self, settings: Settings) -> None:
+        """Refuse what this model cannot do, before it waits for a turn."""
+        beams = settings.get("num_beams") or self.pipeline.model.generation_config.num_beams or 1
+        if (count := settings.get("num_return_sequences", 1)) > beams:
+            raise Refusal(422, "invalid", f"num_return_sequences is above num_beams, which is {beams}")
+        if count > 1 and "num_suggestions" in settings:
+            raise Refusal(422, "invalid", "pass num_suggestions or num_return_sequences, not both")
+        if self.pipeline.writer is None and (names := [n for n in (*CONTROLS, "guards") if n in settings]):
+            raise Refusal(422, "no_controls", f"{names[0]} needs a model that arheadline has trained")
+
+    async def _run(self, articles: list[str], settings: Settings) -> list[Result]:
+        return await asyncio.get_running_loop().run_in_executor(
+            self._threads, self._write, articles, settings
+        )
+
+    def _write(self, articles: list[str], settings: Settings) -> list[Result]:
+        if self.pipeline.writer is None and "num_suggestions" in settings:
+            return self._best_beams(articles, **settings)
+        try:
+            return list(self.pipeline(iter(articles), batch_size=len(articles), **settings))
+        except ValueError as error:  # how settings are refused, such as an opening longer than max_length
+            if not settings:
+                raise
+            raise Refusal(422, "invalid", str(error)) from error
+
+    def _best_beams(self, articles: list[str], num_suggestions: int, **settings: Any) -> list[Result]:
+        """Suggestions from a model that was trained elsewhere, for which the pipeline makes none."""
+        beams = {"num_beams": num_suggestions, "num_return_sequences": num_suggestions}
+        return [
+            [
+                {"summary_text": text, "score": None, "new_words": new_words(text, clean_article(article))}
+                for text in dict.fromkeys(headline["summary_text"] for headline in result)
+            ]
+            for article, result in zip(articles, self._write(articles, settings | beams), strict=True)
+        ]
+
+
+def _slow_batch_size(settings: Settings) -> int:
+    """Small enough that an editor's request waits behind a file for a moment only."""
+    return (
+        max(1, BATCH_SIZE // 4 // settings["num_suggestions"])
+        if "num_suggestions" in settings
+        else BATCH_SIZE
+    )
