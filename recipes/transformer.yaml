@@ -9,7 +9,7 @@ intermediate_size: 2048
 num_attention_heads: 8
 encoder_layers: 6
 decoder_layers: 6
-dropout: 0.1
+dropout: 0.15
 generation_num_beams: 6
 
 muon: true

@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from ..corpus.reading import ReadOptions, read_rows
 from ..corpus.writing import check_output, write_headlines
 from ..errors import InputError
 from ..modeling.controls import MOST_SUGGESTIONS, STYLES, Controls
-from .options import add_read_options
+from .options import add_read_options, between
 
 
 def main(argv: list[str]) -> None:
@@ -45,24 +44,24 @@ def _parser() -> argparse.ArgumentParser:
         "input",
         nargs="?",
         metavar="INPUT",
-        help="a table, a .txt article or a folder (default: standard input)",
+        help="a table, a .txt article, a saved page or a folder (default: standard input)",
     )
     add("--model", default=STARTER, help="a folder, an adapter or a Hub id (default: the starter model)")
     add("--output", type=Path, metavar="FILE", help=".txt, .jsonl, .csv or .xlsx (default: standard output)")
     add("--overwrite", action="store_true", help="replace the output if it exists")
     add(
         "--batch_size",
-        type=_between(int, 1, 4096),
+        type=between(int, 1, 4096),
         metavar="N",
         help="articles searched together (default: 256)",
     )
-    add("--num_beams", type=_between(int, 1, 64), metavar="N", help="default: the model's own")
-    add("--length_penalty", type=_between(float, -10, 10), metavar="X", help="higher gives longer headlines")
+    add("--num_beams", type=between(int, 1, 64), metavar="N", help="default: the model's own")
+    add("--length_penalty", type=between(float, -10, 10), metavar="X", help="higher gives longer headlines")
 
     add = parser.add_argument_group("choice").add_argument
     add(
         "--num_suggestions",
-        type=_between(int, 1, MOST_SUGGESTIONS),
+        type=between(int, 1, MOST_SUGGESTIONS),
         metavar="N",
         help="different headlines, each with its score and its words that are not in the article",
     )
@@ -73,12 +72,3 @@ def _parser() -> argparse.ArgumentParser:
     add("--required_word", metavar="WORD", help="a word or name that must appear")
     add_read_options(parser)
     return parser
-
-
-def _between(kind: type, low: int, high: int) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        if not low <= kind(text) <= high:
-            raise argparse.ArgumentTypeError(f"must be from {low} to {high}")
-        return kind(text)
-
-    return number

@@ -16,6 +16,7 @@ COMMANDS = {
     "train": "train a model from a recipe",
     "generate": "write headlines for articles",
     "evaluate": "score models and predictions against real headlines",
+    "paper": "train the paper's five systems and write its table",
     "collect": "gather articles and headlines from news sites",
     "publish": "upload a model to the Hugging Face Hub, or export it",
     "serve": "start the editor's page and the HTTP API",

@@ -16,7 +16,7 @@ from .words import find_numbers, split_words
 ROUGE = RougeScorer(["rouge1", "rouge2", "rougeL"], tokenizer=SimpleNamespace(tokenize=str.split))
 # These pool n-gram counts over the rows, where every other figure is a mean. The counts come
 # through the underscored methods that sacrebleu's own significance tests are built on.
-POOLED = {"bleu": BLEU(tokenize="none", smooth_method="none"), "chrf": CHRF()}
+POOLED = {"bleu": BLEU(tokenize="none", smooth_method="none", force=True), "chrf": CHRF()}
 OVERLAP_METRICS = (*ROUGE.rouge_types, *POOLED)
 
 

@@ -10,7 +10,7 @@ from ..corpus.columns import find_columns
 from ..corpus.decoding import detect_encoding, read_lines
 from ..corpus.files import OpenFile
 from ..corpus.reading import ReadOptions, Row, read_rows
-from ..corpus.writing import HEADLINE_COLUMN
+from ..corpus.writing import HEADLINE_COLUMN, OUTPUT_SUFFIXES
 from ..errors import InputError
 from .words import split_words
 
@@ -25,8 +25,8 @@ def read_predictions(path: Path, rows: Sequence[Row]) -> list[str]:
     if not path.is_file():
         raise InputError(f"{path}: no such file")
     suffix = path.suffix.lower()
-    if suffix not in (".txt", ".jsonl", ".csv"):
-        raise InputError(f"{path}: predictions must be a .txt, .jsonl or .csv file")
+    if suffix not in OUTPUT_SUFFIXES:
+        raise InputError(f"{path}: predictions must be a .txt, .jsonl, .csv or .xlsx file")
     try:
         headlines = _read_text(path) if suffix == ".txt" else _read_table(path, rows)
     except InputError as error:
@@ -42,7 +42,10 @@ def read_predictions(path: Path, rows: Sequence[Row]) -> list[str]:
 def _read_text(path: Path) -> list[str]:
     with path.open("rb") as stream:
         file = OpenFile(str(path), ".txt", stream)
-        return [line.removesuffix("\n") for line in read_lines(file, detect_encoding(file), sys.maxsize)]
+        lines = read_lines(file, detect_encoding(file), sys.maxsize)
+        return [
+            line.removesuffix("\n").lstrip("\t").partition("\t")[0] for line in lines
+        ]  # the first suggestion
 
 
 def _read_table(path: Path, rows: Sequence[Row]) -> list[str]:

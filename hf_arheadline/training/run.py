@@ -26,7 +26,7 @@ from .folder import RESULTS, WORK, last_checkpoint
 from .machine import tune_process
 from .recipe import Recipe
 from .start import START, build_start
-from .stopping import FiniteLoss, Interruption, TimeBudget
+from .stopping import FiniteLoss, Interruption, Stopwatch, TimeBudget
 from .trainer import HeadlineTrainer
 
 logger = logging.getLogger(__name__)
@@ -54,6 +54,7 @@ def train(recipe: Recipe) -> dict[str, float]:
         results = trainer.train(checkpoint and str(checkpoint)).metrics
 
     state = trainer.state
+    results |= {"minutes": round(trainer.pop_callback(Stopwatch).minutes, 2), "epochs": state.epoch}
     kept_step = state.best_global_step if args.load_best_model_at_end else state.global_step
     for entry in state.log_history:
         if entry["step"] == kept_step and "eval_loss" in entry:
@@ -79,7 +80,7 @@ def load_trainer(start: Path, args: HeadlineTrainingArguments) -> HeadlineTraine
 
         adapter = Adapter.open(start)
     model = adapter.model if adapter else AutoModelForSeq2SeqLM.from_pretrained(start)
-    callbacks: list[Any] = [FiniteLoss()]
+    callbacks: list[Any] = [FiniteLoss(), Stopwatch()]
     validation = {}
     if (start / "validation").exists():
         references = datasets.load_from_disk(start / "references")[:]

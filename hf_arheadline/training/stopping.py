@@ -45,6 +45,21 @@ class TimeBudget(TrainerCallback, ExportableState):
         return {"args": {"minutes": self.minutes}, "attributes": {"spent": self.spent}}
 
 
+class Stopwatch(TrainerCallback, ExportableState):
+    """The trainer's own `train_runtime` is only that of the last sitting."""
+
+    minutes = 0.0
+
+    def on_train_begin(self, *_: Any, **__: Any) -> None:
+        self.began = monotonic() - self.minutes * 60
+
+    def on_step_end(self, *_: Any, **__: Any) -> None:
+        self.minutes = (monotonic() - self.began) / 60
+
+    def state(self) -> dict[str, Any]:
+        return {"args": {}, "attributes": {"minutes": self.minutes}}
+
+
 class Interruption(TrainerCallback):
     """On Ctrl-C or SIGTERM, finish the step, save it and only then stop."""
 
