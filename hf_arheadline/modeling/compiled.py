@@ -5,6 +5,7 @@ The graphs are traced from the model's own modules, in float32, so they hold no 
 
 import io
 import warnings
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ class Graph:
     """A module whose tensors all have a free first axis: the articles, unless `axes` names another."""
 
     def __init__(self, module: nn.Module, example: tuple[Tensor, ...], axes: dict[int, str]) -> None:
-        import onnxruntime
+        onnxruntime = import_module("onnxruntime")  # transformers would demand what a statement imports
 
         self.names = [f"input{place}" for place in range(len(example))]
         free = {name: {0: axes.get(place, "articles")} for place, name in enumerate(self.names)}

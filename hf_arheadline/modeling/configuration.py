@@ -31,12 +31,16 @@ class HeadlineConfig(PreTrainedConfig):
     is_encoder_decoder: bool = True
 
     def __post_init__(self, **kwargs: Any) -> None:
-        if self.format_version > FORMAT_VERSION:
-            raise ValueError(
-                f"this model has format version {self.format_version}, and this release reads up to "
-                f"{FORMAT_VERSION}; upgrade hf-arheadline"
-            )
+        check_format(self)
         super().__post_init__(**kwargs)
+
+
+def check_format(config: PreTrainedConfig) -> None:
+    if (version := getattr(config, "format_version", FORMAT_VERSION)) > FORMAT_VERSION:
+        raise ValueError(
+            f"this model has format version {version}, and this release reads up to {FORMAT_VERSION}; "
+            "upgrade hf-arheadline"
+        )
 
 
 def writes_headlines(config: PreTrainedConfig) -> bool:

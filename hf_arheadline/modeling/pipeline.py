@@ -12,7 +12,7 @@ from transformers.utils import logging
 
 from .articles import Article, pad
 from .cleaning import clean_article
-from .configuration import PointerConfig, writes_headlines
+from .configuration import PointerConfig, check_format, writes_headlines
 from .controls import MOST_SUGGESTIONS, Controls
 from .guards import new_words
 from .stock_search import stock_search
@@ -39,6 +39,7 @@ class HeadlinePipeline(Pipeline):
         super().__init__(*args, **kwargs)
         self.writer = None
         if writes_headlines(config := self.model.config):
+            check_format(config)  # a stock config has not checked itself
             self.writer = Writer(self.model, self.tokenizer)
             is_small = config.model_type == PointerConfig.model_type
             self._batch_size: int = self._batch_size or (BATCH_SIZE if is_small else LARGE_MODEL_BATCH_SIZE)

@@ -113,6 +113,7 @@ class HeadlineTrainingArguments(Seq2SeqTrainingArguments):
     paper_settings: bool = key(False, "Put the paper's settings in place of the recipe's.")
     cpu_threads: int | None = key(None, "Threads a process. Left out, the processes share all cores.")
     overwrite: bool = key(False, "Start again in an output folder that holds an earlier run.")
+    public: bool = key(False, "With `push_to_hub`, make a new repository public. Left out, it is private.")
     bf16: bool | None = key(None, "Mixed precision. Left out, it is on where the hardware has bf16.")
     # The defaults that differ from those of transformers.
     generation_num_beams: int | None = key(4, "Saved with the model.")

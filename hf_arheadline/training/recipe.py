@@ -29,7 +29,9 @@ _PACKAGE = Path(__file__).parents[1]
 RECIPES = _PACKAGE / "recipes" if (_PACKAGE / "recipes").is_dir() else _PACKAGE.parent / "recipes"
 _GROUPS: list[Any] = [DataArguments, ModelArguments, LoraArguments, HeadlineTrainingArguments]
 _FIELDS = {field.name: field for group in _GROUPS for field in dataclasses.fields(group) if field.init}
-_NEVER_SAVED = {"hub_token", "paper_settings", "overwrite", "resume_from_checkpoint", "local_rank"}
+_NEVER_SAVED = {"paper_settings", "overwrite", "resume_from_checkpoint", "local_rank"}
+# Repeating a run must not upload it over the first.
+_NEVER_SAVED |= {"push_to_hub", "public", *(name for name in _FIELDS if name.startswith("hub_"))}
 _POSITIVE = (
     "vocab_size max_source_length context_length generator_size forms_per_token hidden_size "
     "intermediate_size encoder_layers decoder_layers num_attention_heads keep_layers "
@@ -37,7 +39,8 @@ _POSITIVE = (
     "cpu_threads learning_rate num_train_epochs per_device_train_batch_size per_device_eval_batch_size "
     "gradient_accumulation_steps generation_num_beams lora_r lora_alpha"
 )
-PIECES_READ = 192  # by a pretrained model, whose tokens are shorter than ours
+# A pretrained vocabulary has shorter pieces than ours, and a sound headline may have a pair of them twice.
+PIECE_DEFAULTS = {"max_source_length": 192, "no_repeat_ngram_size": 4}
 _METRICS = ("loss", *OVERLAP_METRICS)
 _SHARES = "dropout word_dropout lora_dropout label_smoothing_factor"
 
@@ -90,8 +93,8 @@ def parse_recipe(argv: list[str]) -> Recipe:
     unused = _unused_keys(values["architecture"], flags if is_changed else given)
     unused |= _unused_lora_keys(values, flags if "use_peft" in flags else given)
     values |= {name: _FIELDS[name].default for name in unused}
-    if values["architecture"] == "bert2bert" and "max_source_length" not in given:
-        values["max_source_length"] = PIECES_READ
+    if values["architecture"] == "bert2bert":
+        values |= {name: value for name, value in PIECE_DEFAULTS.items() if name not in given}
     values["context_length"] = max(values["context_length"], values["max_source_length"])
 
     # The defaults of transformers are left out, so that the saved recipe outlives its renamed keys.
@@ -194,8 +197,6 @@ def _check_values(values: dict[str, Any]) -> None:
         raise InputError(f"embedding_rows must be at least 16, not {values['embedding_rows']}")
     if (values["metric_for_best_model"] or "loss").removeprefix("eval_") not in _METRICS:
         raise InputError(f"metric_for_best_model must be one of {', '.join(_METRICS)}")
-    if values["push_to_hub"]:
-        raise InputError("push_to_hub is not supported")
 
 
 def _build(group: Any, values: dict[str, Any]) -> Any:

@@ -24,6 +24,7 @@ from .encoders import freeze_unused
 from .examples import collate
 from .folder import RESULTS, WORK, last_checkpoint
 from .machine import tune_process
+from .pushing import Pushing
 from .recipe import Recipe
 from .start import START, build_start
 from .stopping import FiniteLoss, Interruption, Stopwatch, TimeBudget
@@ -37,6 +38,7 @@ def train(recipe: Recipe) -> dict[str, float]:
     args, folder = recipe.training, Path(recipe.training.output_dir or "")
     transformers.logging.disable_progress_bar()
     datasets.disable_progress_bars()
+    pushing = Pushing(args)
     tune_process(args)
     transformers.set_seed(args.seed)
     with args.main_process_first(local=args.save_on_each_node, desc="building the start of the run"):
@@ -50,6 +52,7 @@ def train(recipe: Recipe) -> dict[str, float]:
         logger.info("Resuming from %s", checkpoint)
     interruption = Interruption()
     trainer.add_callback(interruption)
+    trainer.add_callback(pushing)
     with interruption.listening(), contextlib.redirect_stdout(sys.stderr):  # the trainer prints its progress
         results = trainer.train(checkpoint and str(checkpoint)).metrics
 
@@ -70,6 +73,7 @@ def train(recipe: Recipe) -> dict[str, float]:
         (folder / RESULTS).write_text(json.dumps(results, indent=2) + "\n")
         shutil.rmtree(folder / WORK, ignore_errors=True)
     trainer.end()
+    pushing.finish()
     return results
 
 

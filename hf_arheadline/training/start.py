@@ -12,6 +12,8 @@ from ..corpus.preparing import Prepared, SplitOptions, is_prepared, load_prepare
 from ..corpus.reading import ReadOptions
 from ..errors import InputError
 from ..modeling.articles import ArticleTokenizer
+from ..publishing.origin import record_origin
+from .arguments import PRETRAINED
 from .builders import build_model
 from .checks import ARTICLES_TRIED, check_start
 from .examples import tokenize
@@ -45,15 +47,19 @@ def build_start(folder: Path, recipe: Recipe) -> None:
         model, tokenizer = build_model(rows, corpus.boilerplate, recipe)
         _sample(rows, ARTICLES_TRIED, recipe.training.seed).save_to_disk(partial / "tried")
         data, articles = recipe.data, ArticleTokenizer.for_model(tokenizer, model.config)
+        validation = corpus.splits.get("validation")
+        if validation is not None:
+            validation = _sample(validation, data.max_eval_samples, recipe.training.seed)
+        base = recipe.start_from if recipe.model.architecture in PRETRAINED else None
+        record_origin(model.config, data, base, rows, validation)
         if data.teacher or data.teacher_headlines:
             taught = taught_rows(rows, data.teacher or (), data.teacher_headlines)
             rows = concatenate_datasets([rows.select_columns(taught.column_names), taught])
         controls = bool(getattr(model.config, "control_tokens", 0))
         tokenize(rows, articles, data.max_target_length, controls).save_to_disk(partial / "train")
-        if "validation" in corpus.splits:
-            rows = _sample(corpus.splits["validation"], data.max_eval_samples, recipe.training.seed)
-            tokenize(rows, articles, data.max_target_length).save_to_disk(partial / "validation")
-            rows.save_to_disk(partial / "references")
+        if validation is not None:
+            tokenize(validation, articles, data.max_target_length).save_to_disk(partial / "validation")
+            validation.save_to_disk(partial / "references")
         if recipe.lora.use_peft:
             from .lora import start_adapter  # peft is slow to import
 

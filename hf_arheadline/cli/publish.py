@@ -1,0 +1,100 @@
+"""`arheadline publish`: upload a model to the Hub, or write what would be uploaded."""
+
+import argparse
+import re
+import tempfile
+from itertools import islice
+from pathlib import Path
+
+from ..corpus.disk import naming_full_disk
+from ..corpus.folder import is_prepared
+from ..corpus.known.catalog import CORPORA
+from ..corpus.reading import ReadOptions, Row, read_rows
+from ..errors import InputError
+from .options import add_read_options
+
+EXAMPLES = 3
+
+
+def main(argv: list[str]) -> None:
+    args = _parser().parse_intermixed_args(argv)
+    if args.repo_id is None and args.export is None:
+        raise InputError("name a repository to upload to, or a folder with --export")
+    if args.license is not None and not re.fullmatch(r"[a-z0-9][a-z0-9.+_-]*", args.license):
+        raise InputError("--license takes the Hub's name of a licence, such as apache-2.0 or cc-by-4.0")
+    test_rows, examples = _rows(args.test_data, args), _rows(args.examples, args, EXAMPLES)
+
+    # These bring in torch, which takes seconds: the faults above show without that wait.
+    from ..inference.loading import load_pipeline
+    from ..publishing.card import CardOptions, name_repository
+    from ..publishing.export import export, exporting_to
+    from ..publishing.hub import Repository, check_repo_id, local_folder
+
+    if args.repo_id is not None:
+        check_repo_id(args.repo_id)
+    repository = None if args.export else Repository(args.repo_id, branch=args.revision)
+    source = local_folder(args.model)
+    load_pipeline(str(source))  # a damaged model is refused before anything is made
+    options = CardOptions(
+        args.repo_id, args.license, tuple(args.trained_on), args.test_data, test_rows, examples
+    )
+    if repository is None:
+        with exporting_to(args.export, source, args.overwrite) as folder:
+            export(source, folder, options)
+        print(f"Exported {args.export}")
+        return
+    with (
+        naming_full_disk(f"a copy of the model in {tempfile.gettempdir()}", "free some space, or set TMPDIR"),
+        tempfile.TemporaryDirectory(prefix="arheadline-") as scratch,
+    ):
+        export(source, Path(scratch), options)  # first, so that a refusal leaves no empty repository
+        repository.open(args.public)
+        name_repository(Path(scratch), repository.id)
+        repository.upload(Path(scratch), "Upload the model")
+    print(f"Published {repository.url}")
+
+
+def _rows(data: str | None, args: argparse.Namespace, most: int | None = None) -> tuple[Row, ...]:
+    """With `most`, only so many articles, which need no headlines."""
+    if data is None:
+        return ()
+    options = ReadOptions.of(args)
+    if is_prepared(data):
+        if not Path(data, "test.parquet").exists():
+            raise InputError(f"{data} has no test split")
+        data, options = str(Path(data, "test.parquet")), ReadOptions()
+    rows = tuple(islice(read_rows([data], options, need_headline=not most), most))
+    if not any((row.article if most else row.headline).strip() for row in rows):
+        raise InputError(f"{data} has no {'articles' if most else 'headlines to score against'}")
+    return rows
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="arheadline publish",
+        description="Upload a model with its code and a card, so that it runs with transformers alone.",
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("model", metavar="MODEL", help="a folder, a checkpoint, an adapter or a Hub id")
+    add("repo_id", nargs="?", metavar="REPO_ID", help="such as my-name/my-model")
+    add("--public", action="store_true", help="make a new repository public (default: private)")
+    add("--revision", metavar="BRANCH", help="made if it is new (default: main)")
+    add("--export", type=Path, metavar="DIR", help="write what would be uploaded, and upload nothing")
+    add("--overwrite", action="store_true", help="replace an earlier export")
+
+    add = parser.add_argument_group("the card").add_argument
+    add("--license", type=str.lower, metavar="NAME", help="default: the data's where it binds, else none")
+    add(
+        "--trained_on",
+        action="append",
+        default=[],
+        choices=CORPORA,
+        help="credit a corpus that was not recognised; may be repeated",
+    )
+    add(
+        "--test_data", metavar="DATA", help="score the model on these rows, or a prepared folder's test split"
+    )
+    add("--examples", metavar="DATA", help=f"show the first {EXAMPLES} articles with the model's headlines")
+    add_read_options(parser)
+    return parser

@@ -1,0 +1,41 @@
+"""Scores for a card: those that training measured, and those of the exported model on rows given now."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..corpus.dates import parse_dates
+from ..corpus.reading import Row
+from ..evaluation.comparison import BASELINE_WORDS
+from ..evaluation.metrics import OVERLAP_METRICS, score
+from ..evaluation.words import first_words
+from ..inference.batches import headlines_for
+from .origin import Origin, sole_corpus
+
+
+@dataclass(frozen=True)
+class Measurement:
+    split: str
+    corpus: str | None
+    rows: int | None
+    scores: dict[str, float]
+    baseline: dict[str, float] | None = None
+
+
+def from_training(results: dict[str, Any], origin: Origin) -> list[Measurement]:
+    if not all(f"eval_{name}" in results for name in OVERLAP_METRICS):
+        return []
+    scores = {name: results[f"eval_{name}"] for name in OVERLAP_METRICS}
+    return [Measurement("validation", origin.validation_corpus, origin.validation_rows, scores)]
+
+
+def on_test_rows(pipeline: Any, data: str, rows: Sequence[Row]) -> Measurement:
+    references = [row.headline for row in rows]
+    marks = zip((row.source for row in rows), parse_dates([row.date for row in rows]), strict=True)
+    return Measurement(
+        "test",
+        sole_corpus([data], marks),
+        len(rows),
+        score([headline for _, headline in headlines_for(pipeline, rows)], references),
+        score([first_words(row.article, BASELINE_WORDS) for row in rows], references),
+    )
