@@ -1,6 +1,7 @@
 """A bounded queue that joins waiting requests with the same settings into one call of the model."""
 
 import asyncio
+import math
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from .schema import Settings
 
 Result = list[dict[str, Any]]  # an article's headlines
 Run = Callable[[list[str], Settings], Awaitable[list[Result]]]
-LINGER_SECONDS = 0.003
+LINGER_SECONDS = 0.0007  # for each request of the last batch
 
 
 @dataclass(eq=False)
@@ -26,8 +27,8 @@ class _Part:
 class Lane:
     """`size` says how many articles a batch with some settings may have."""
 
-    def __init__(self, run: Run, size: Callable[[Settings], int], seats: int) -> None:
-        self.run, self.size, self.seats = run, size, Seats(seats)
+    def __init__(self, run: Run, size: Callable[[Settings], int], seats: int, workers: int = 1) -> None:
+        self.run, self.size, self.seats, self.workers = run, size, Seats(seats), workers
         self._waiting: list[_Part] = []
         self._arrival = asyncio.Event()
 
@@ -48,14 +49,17 @@ class Lane:
         return results
 
     async def work(self) -> None:
-        """Serve the queue until cancelled. Several of these may run."""
+        """Serve the queue until cancelled."""
+        await asyncio.gather(*(self._work() for _ in range(self.workers)))
+
+    async def _work(self) -> None:
         while True:
             await self._until_waiting(1)
             await self._serve(batch := self._take())
             # Clients that were answered together come back together. A lone client is never kept waiting.
             if len(batch) > 1:
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(LINGER_SECONDS):
+                    async with asyncio.timeout(LINGER_SECONDS * len(batch)):
                         await self._until_waiting(len(batch))
 
     async def _until_waiting(self, count: int) -> None:
@@ -65,9 +69,11 @@ class Lane:
 
     def _take(self) -> list[_Part]:
         settings = self._waiting[0].settings
-        batch, room = [], self.size(settings)
+        batch: list[_Part] = []
+        # Even batches cost less than a large one beside several small ones.
+        room, share = self.size(settings), math.ceil(self.seats.taken / self.workers)
         for part in list(self._waiting):
-            if part.settings == settings and len(part.articles) <= room:
+            if part.settings == settings and len(part.articles) <= room and len(batch) < share:
                 self._waiting.remove(part)
                 batch.append(part)
                 room -= len(part.articles)

@@ -11,7 +11,7 @@ import torch
 from ..modeling.cleaning import clean_article
 from ..modeling.guards import new_words
 from .batching import Lane, Result
-from .limits import MAX_QUICK_REQUESTS, MAX_SLOW_REQUESTS
+from .limits import MAX_CHARACTERS, MAX_QUICK_REQUESTS, MAX_SLOW_REQUESTS
 from .refusals import Refusal
 from .schema import CONTROLS, Settings
 
@@ -32,20 +32,20 @@ _WARM_UP = "افتتحت البلدية مكتبة عامة جديدة في وس
 class Engine:
     def __init__(self, pipeline: Any) -> None:
         self.pipeline = pipeline
-        self.quick = Lane(self._run, lambda _: BATCH_SIZE, MAX_QUICK_REQUESTS)
-        self.slow = Lane(self._run, _slow_batch_size, MAX_SLOW_REQUESTS)
         # A compiled search leaves the GIL free, so that one batch is tokenised while another is searched.
         # Any other model gets one thread, on which the lanes take turns.
-        self.is_compiled = hasattr(pipeline.model, "compile_search") and pipeline.model.compile_search()
-        self.quick_workers = min(2, torch.get_num_threads()) if self.is_compiled else 1
-        self._threads = ThreadPoolExecutor(self.quick_workers + 1 if self.is_compiled else 1, "model")
+        is_compiled = hasattr(pipeline.model, "compile_search") and pipeline.model.compile_search()
+        workers = min(2, torch.get_num_threads()) if is_compiled else 1
+        self._threads = ThreadPoolExecutor(workers + 1 if is_compiled else 1, "model")
+        self.quick = Lane(self._run, lambda _: BATCH_SIZE, MAX_QUICK_REQUESTS, workers)
+        self.slow = Lane(self._run, _slow_batch_size, MAX_SLOW_REQUESTS)
         self._write([_WARM_UP], {})
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        lanes, threads = [self.slow, *[self.quick] * self.quick_workers], torch.get_num_threads()
-        torch.set_num_threads(threads // self.quick_workers)
-        workers = [asyncio.create_task(lane.work()) for lane in lanes]
+        threads = torch.get_num_threads()
+        torch.set_num_threads(threads // self.quick.workers)  # the workers share the cores
+        workers = [asyncio.create_task(lane.work()) for lane in (self.quick, self.slow)]
         try:
             yield
         finally:
@@ -55,7 +55,8 @@ class Engine:
 
     async def write(self, articles: list[str], settings: Settings) -> list[Result]:
         self.check(settings)
-        is_quick = len(articles) <= BATCH_SIZE and _CHEAP.issuperset(settings)
+        is_small = len(articles) <= BATCH_SIZE and sum(map(len, articles)) <= MAX_CHARACTERS
+        is_quick = is_small and _CHEAP.issuperset(settings)
         return await (self.quick if is_quick else self.slow).write(articles, settings)
 
     def check(self, settings: Settings) -> None:

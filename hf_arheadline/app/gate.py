@@ -91,7 +91,7 @@ def _error(status: int, code: str, reason: str) -> web.Response:
 def _check_caller(request: web.Request, names: Collection[str]) -> None:
     """Any page that the editor opens can send requests here, and by DNS rebinding read the answers too.
 
-    Rebinding needs a name of the attacker's, so an address passes. Browsers name a POST's origin.
+    Rebinding needs a name that the other site owns, so an address passes. Browsers name a POST's origin.
     """
     host = request.host
     if (name := _host_name(host)) not in names and not _is_address(name):

@@ -1,6 +1,7 @@
 """`arheadline serve`: the editor's page and the HTTP API."""
 
 import argparse
+import gc
 import ipaddress
 import logging
 import os
@@ -13,7 +14,7 @@ from ..errors import InputError
 from .options import between
 
 logger = logging.getLogger(__name__)
-EXTRA = ("aiohttp", "pydantic", "swagger_ui")
+EXTRA = ("pydantic", "swagger_ui")
 
 
 def main(argv: list[str]) -> None:
@@ -31,6 +32,7 @@ def main(argv: list[str]) -> None:
         name = Path(args.model).resolve().name if Path(args.model).exists() else args.model
         app = create_app(Engine(load_pipeline(args.model)), name, [args.host, *args.allowed_host])
         address = _address(listener)
+        gc.freeze()  # or a full collection would walk all of torch in the middle of a request
 
         def announce(_: str) -> None:
             logger.info(
