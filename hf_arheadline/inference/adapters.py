@@ -102,7 +102,7 @@ def base_path(lora: LoraConfig) -> str:
 def encoder_weights(model: Any, name: str, pieces: list[int]) -> dict[str, Tensor]:
     """What a warm-started model takes from the encoder `name`, under the model's own names."""
     places = ["encoder.reader"] if hasattr(model.encoder, "reader") else ["encoder", "decoder"]
-    weights = {}
+    weights: dict[str, Tensor] = {}
     for place in places:
         layers = model.get_submodule(place).config.num_hidden_layers
         part, missing = load_part(name, layers, as_decoder=place == "decoder")

@@ -39,7 +39,7 @@ def build_bert2bert(rows: Dataset, recipe: Recipe) -> tuple[Any, PreTrainedToken
         **ids,
     )
     model = EncoderDecoderModel(config)
-    model.encoder.load_state_dict(cut_weights(encoder, kept), strict=False)  # which has no pooler
+    model.encoder.load_state_dict(cut_weights(encoder, kept))
     model.decoder.load_state_dict(cut_weights(decoder, kept))
     model.generation_config = special_token_settings(tokenizer, tokenizer.bos_token_id)
     model.encoder_pieces = kept  # from which an adapter finds its base's rows again
@@ -48,7 +48,7 @@ def build_bert2bert(rows: Dataset, recipe: Recipe) -> tuple[Any, PreTrainedToken
 
 def _words(rows: Dataset, length: int) -> set[str]:
     """Those that the model can meet in training."""
-    words = set()
+    words: set[str] = set()
     for batch in rows.iter(1000):
         for article, headline in zip(batch["article"], batch["headline"], strict=True):
             words.update(article.split(None, length)[:length], headline.split())

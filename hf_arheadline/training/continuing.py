@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..inference.loading import load_model
 from ..modeling.configuration import writes_headlines
 from .encoders import check_coverage
-from .recipe import PIECES_READ, Recipe
+from .recipe import PIECE_DEFAULTS, Recipe
 from .vocabularies import special_token_settings
 
 ADJUSTABLE = ("dropout", "word_dropout", "copy_emphasis", "copy_share")
@@ -29,6 +29,7 @@ def load_trained(rows: Dataset, recipe: Recipe) -> tuple[Any, Any]:
         _adopt(model, tokenizer)
     config.context_length = recipe.resolved.get("max_source_length", config.context_length)
     if getattr(config, "pretrained_decoder", False):
+        recipe.model.no_repeat_ngram_size = (PIECE_DEFAULTS | recipe.resolved)["no_repeat_ngram_size"]
         most = getattr(getattr(config, "encoder", config), "max_position_embeddings", None)
         if most and max(config.context_length, recipe.data.max_target_length + 1) > most:
             raise InputError(f"{name} takes no source or target of more than {most} tokens")
@@ -43,10 +44,14 @@ def load_trained(rows: Dataset, recipe: Recipe) -> tuple[Any, Any]:
 def _adopt(model: Any, tokenizer: Any) -> None:
     """Make a foreign checkpoint one of ours. Its generation settings were for another task, so all go."""
     config = model.config
+    if not tokenizer("").input_ids and tokenizer.bos_token and tokenizer.eos_token:
+        # AraBART's tokenizer class marks no ends of a text unless its files say so.
+        tokenizer.add_bos_token = tokenizer.add_eos_token = True
     model.generation_config = settings = _generation_settings(model, tokenizer)
     config.update({"task_specific_params": None, "prefix": None, "pretrained_decoder": True})
     config.decoder_start_token_id = settings.decoder_start_token_id
-    config.context_length = min(PIECES_READ, getattr(config, "max_position_embeddings", PIECES_READ))
+    length = PIECE_DEFAULTS["max_source_length"]
+    config.context_length = min(length, getattr(config, "max_position_embeddings", length))
     for name in ("forced_bos_token_id", "forced_eos_token_id"):
         if getattr(config, name, None) is not None:
             setattr(config, name, None)

@@ -36,7 +36,6 @@ def load_encoder(rows: Dataset, arguments: ModelArguments) -> tuple[Any, Any]:
     encoder, missing = load_part(name, arguments.keep_layers)
     if lacking := sorted(weight for weight in missing if not weight.startswith("pooler.")):
         raise InputError(f"{name} lacks {len(lacking)} of the encoder's weights, such as {lacking[0]}")
-    encoder.pooler = None
     return encoder, tokenizer
 
 

@@ -21,6 +21,7 @@ READ_WHOLE = 0.95  # the share of articles whose source fits in the reader's len
 
 def build_warm_pointer(rows: Dataset, recipe: Recipe) -> tuple[Any, PreTrainedTokenizerFast]:
     reader, readers_tokenizer = load_encoder(rows, recipe.model)
+    reader.pooler = None
     tokenizer = build_tokenizer(rows, recipe.model)
     pairs = token_pairs(rows, tokenizer, recipe)
     pieces = spell_in_pieces(tokenizer, readers_tokenizer, WarmPointerConfig.pieces_per_token)
