@@ -15,12 +15,16 @@ from .options import between
 
 logger = logging.getLogger(__name__)
 EXTRA = ("pydantic", "swagger_ui")
+# ONNX Runtime and the Hub's client both report by default, and read these when they are imported.
+NO_TELEMETRY = ("ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY")
 
 
 def main(argv: list[str]) -> None:
     args = _parser().parse_args(argv)
     if missing := [name for name in EXTRA if not find_spec(name)]:
         raise InputError(f'{missing[0]} is missing; in the project\'s folder, run: pip install ".[serve]"')
+    for name in NO_TELEMETRY:
+        os.environ.setdefault(name, "1")
     with _listen(args.host, args.port) as listener:
         # These bring in torch, which takes seconds: the faults above show without that wait.
         from aiohttp import web

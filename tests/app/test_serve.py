@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import signal
 import socket
@@ -11,9 +12,10 @@ from hf_arheadline.cli import serve
 from hf_arheadline.cli.main import main
 
 
-def test_the_command_serves_the_starter_on_loopback_and_stops_quietly(articles):
+def test_the_command_serves_the_starter_on_loopback_and_stops_quietly(articles, tmp_path):
     command = [Path(sys.executable).with_name("arheadline"), "serve", "--port=0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    home = os.environ | {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=home) as process:
         try:
             port = re.search(r"http://127\.0\.0\.1:(\d+)/", process.stderr.readline())[1]
             connection = HTTPConnection("127.0.0.1", int(port))
@@ -22,6 +24,7 @@ def test_the_command_serves_the_starter_on_loopback_and_stops_quietly(articles):
         finally:
             process.send_signal(signal.SIGINT)
         assert (process.stderr.read(), process.wait()) == ("", 0)
+    assert not list(tmp_path.rglob("Microsoft"))  # where ONNX Runtime's telemetry keeps its device id
 
 
 def test_faults_get_one_line(capsys, monkeypatch):
