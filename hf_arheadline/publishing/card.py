@@ -87,6 +87,7 @@ def _generated(folder: Path, origin: Origin, options: CardOptions) -> str:
         examples = [(_lead(row.article), text) for row, text in headlines_for(pipeline, options.examples)]
     corpora = [CORPORA[name] for name in origin.corpora if name in CORPORA]
     name = options.repo_id.rpartition("/")[2] if options.repo_id else "Arabic headline model"
+    indexed = list(map(_indexed, measurements))
     metadata = {
         "language": "ar",
         "license": license,
@@ -95,7 +96,7 @@ def _generated(folder: Path, origin: Origin, options: CardOptions) -> str:
         "tags": ["headline-generation", "hf-arheadline"],
         "base_model": origin.base_models[0] if origin.base_models else None,
         "datasets": [corpus.hub_id for corpus in corpora if corpus.hub_id],
-        "model-index": measurements and [{"name": name, "results": list(map(_indexed, measurements))}],
+        "model-index": [{"name": name, "results": indexed}] if indexed else None,
     }
     return _front_matter(metadata) + _render(
         "card.md.jinja",

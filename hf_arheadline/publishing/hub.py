@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fnmatch import fnmatch
+from json import JSONDecodeError
 from pathlib import Path
 
 from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, get_token, snapshot_download
@@ -104,6 +105,8 @@ def _reason(error: BaseException) -> str:
         return f"{advice} (the Hub answered {status}{said})"
     if isinstance(error, httpx.TransportError):
         return f"the connection failed; try again ({error or type(error).__name__})"
+    if isinstance(error, JSONDecodeError):  # as a proxy's error page
+        return "the Hub's answer could not be read; try again later"
     # The client wraps what goes wrong with a large file.
     if isinstance(error, RuntimeError) and error.__cause__:
         return _reason(error.__cause__)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..corpus.dates import parse_dates
+from ..corpus.known.catalog import known_corpus, split_named
 from ..corpus.reading import Row
 from ..evaluation.comparison import BASELINE_WORDS
 from ..evaluation.metrics import OVERLAP_METRICS, score
@@ -33,7 +34,7 @@ def on_test_rows(pipeline: Any, data: str, rows: Sequence[Row]) -> Measurement:
     references = [row.headline for row in rows]
     marks = zip((row.source for row in rows), parse_dates([row.date for row in rows]), strict=True)
     return Measurement(
-        "test",
+        split_named(data) if known_corpus(data) else "test",
         sole_corpus([data], marks),
         len(rows),
         score([headline for _, headline in headlines_for(pipeline, rows)], references),

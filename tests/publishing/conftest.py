@@ -41,7 +41,7 @@ class Hub(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url, self.token, self.reading_token = f"http://127.0.0.1:{self.server_port}", WRITER, READER
         self.repos, self.blobs, self.requests = {}, {}, []
-        self.faults = {}  # a part of a path -> a status, or "cut"; and how many times, where not always
+        self.faults = {}  # a part of a path -> (a status or "cut", how many times or None for always)
 
     def add(self, name, private=True, files=None):
         self.repos[name] = Repo(private, [("main", "earlier", files)] if files else [])
@@ -55,7 +55,7 @@ class Handler(BaseHTTPRequestHandler):
         hub.requests.append(path)
         for part, (fault, times) in hub.faults.items():
             if part in path and sum(part in earlier for earlier in hub.requests) <= (times or 999):
-                return None if fault == "cut" else self.send(fault, {"error": "made to fail"})
+                return None if fault == "cut" else self.send(fault, b"<html>Made to fail</html>")
         token = self.headers.get("Authorization", "").removeprefix("Bearer ")
         for pattern, serve, tokens in ROUTES:
             if match := re.fullmatch(pattern, path):
