@@ -4,6 +4,7 @@ The graphs are traced from the model's own modules, in float32, so they hold no 
 """
 
 import io
+import os
 import warnings
 from importlib import import_module
 from typing import Any
@@ -19,6 +20,7 @@ class Graph:
     """A module whose tensors all have a free first axis: the articles, unless `axes` names another."""
 
     def __init__(self, module: nn.Module, example: tuple[Tensor, ...], axes: dict[int, str]) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # it would report to its makers
         onnxruntime = import_module("onnxruntime")  # transformers would demand what a statement imports
 
         self.names = [f"input{place}" for place in range(len(example))]

@@ -41,10 +41,10 @@ class Controls:
         for name in ("opening", "required_word"):
             if (text := getattr(self, name)) is None:
                 continue
-            if not isinstance(text, str) or len(text) > MOST_GIVEN_CHARACTERS:
+            if not isinstance(text, str) or len(text := clean_headline(text)) > MOST_GIVEN_CHARACTERS:
                 raise ValueError(f"{name} must be text of at most {MOST_GIVEN_CHARACTERS} characters")
-            setattr(self, name, clean_headline(text) or None)
-            if not self.fits(f"{getattr(self, name) or ''} …"):
+            setattr(self, name, text or None)
+            if not self.fits(f"{text} …"):
                 raise ValueError(f"the limit on length leaves no room beside the {name.replace('_', ' ')}")
         if self.opening and self.style and style_of(self.opening) not in ("plain", self.style):
             raise ValueError(f"the opening is not in the {self.style} style")

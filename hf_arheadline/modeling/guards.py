@@ -114,11 +114,11 @@ class Guard:
 
 
 def _has_whole(text: str, word: str) -> bool:
-    """Whether the word stands in the text with no other letter joined to it."""
-    start = text.find(word)
+    """Whether the word stands in the text with no other letter, or digit, joined to it."""
+    start, joined = text.find(word), _NUMBER if word.isdecimal() else WORD
     while start >= 0:
         end = start + len(word)
-        if not WORD.search(text[max(start - 1, 0) : start] + text[end : end + 1]):
+        if not joined.search(text[max(start - 1, 0) : start] + text[end : end + 1]):
             return True
         start = text.find(word, start + 1)
     return False

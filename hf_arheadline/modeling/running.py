@@ -59,11 +59,11 @@ def run_search(
     if (runner := compiled.runner) is None:
         with torch.inference_mode():
             return search(torch_runner(model), slice(None))
-    if len(articles) == 1:
-        return search(runner, slice(None))
     threads = min(torch.get_num_threads(), len(articles))
     count = threads * -(-len(articles) // (threads * ARTICLES_A_THREAD))
     parts = [slice(*ends) for ends in pairwise(len(articles) * part // count for part in range(count + 1))]
+    if threads == 1:
+        return [best for part in parts for best in search(runner, part)]
     with ThreadPoolExecutor(threads) as pool:
         return [best for found in pool.map(search, [runner] * len(parts), parts) for best in found]
 

@@ -101,10 +101,12 @@ class Writer:
 
         guards = [partial(allows, job) for job in jobs] if guarded else []
         input_ids = pad([self._input(job) for job in jobs], model.generation_config.pad_token_id)
-        if forced and not {"max_length", "max_new_tokens"} & set(settings):
-            settings = settings | {"max_length": model.generation_config.max_length + len(forced)}
+        if forced:  # which uses up none of the tokens that the model may write
+            longest = settings.get("max_length") or model.generation_config.max_length
+            most = settings.get("max_new_tokens") or longest - 1
+            settings = settings | {"max_length": 1 + len(forced) + most, "max_new_tokens": None}
         options = model.search_options(**settings) if isinstance(model, HeadlineModel) else None
-        if options and len(forced) < options.most_tokens:
+        if options:
             found = run_search(model, input_ids, options, guards, forced)
         else:
             found = stock_search(model, input_ids.to(model.device), settings, guards, forced, scored)

@@ -30,6 +30,9 @@ class HeadlineTrainer(Seq2SeqTrainer):
         model.config.use_cache = use_cache  # which the trainer has set to False, and would be saved
         if use_cache is None:
             del model.config.use_cache
+        for name, weight in model.named_parameters():
+            if name in (model._keys_to_ignore_on_save or ()):  # sinusoids, which loading leaves trainable
+                weight.requires_grad_(False)
         if (
             model.config.model_type == "marian"
             and (table := model.get_input_embeddings().weight).requires_grad

@@ -50,7 +50,7 @@ def test_rows_in_another_order_are_warned_of(tmp_path, monkeypatch, name):
         ("mine.txt", "طريق الجبل\n".encode() + b"\xff", "line 2: not valid utf_8$"),
         ("mine.jsonl", b'{"headline": "a"}', r"no column named 'generated_headline' \(found: 'headline'\)$"),
         ("mine.jsonl", b'{"generated_headline": ', "not valid JSON"),
-        ("mine.pdf", b"a", "must be a .txt, .jsonl or .csv"),
+        ("mine.pdf", b"a", "must be a .txt, .jsonl, .csv or .xlsx"),
     ],
 )
 def test_a_faulty_file_is_explained(tmp_path, name, content, message):

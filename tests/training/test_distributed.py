@@ -31,7 +31,7 @@ def test_two_processes_train_and_score_as_one_does(train_arguments, tmp_path):
     environment = os.environ | {"OMP_NUM_THREADS": "1"}
     done = subprocess.run([*launch, *arguments], capture_output=True, text=True, env=environment, timeout=300)
     assert done.returncode == 0, done.stderr
-    assert done.stderr.count("Building the vocabulary") == 1
+    assert done.stderr.count("Building the model") == 1
 
     one, two = (load_file(tmp_path / name / "model.safetensors") for name in ("one", "two"))
     assert one["generator_bias"].abs().max() > 0.01
