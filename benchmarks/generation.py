@@ -11,12 +11,12 @@ from typing import Any
 from unittest import mock
 
 import torch
-from transformers import GenerationMixin
 
 from hf_arheadline.cli.main import main
 from hf_arheadline.corpus.reading import read_rows
 from hf_arheadline.inference import loading
-from hf_arheadline.modeling.articles import pad
+from hf_arheadline.modeling.articles import Article, pad
+from hf_arheadline.modeling.controls import Controls
 from hf_arheadline.modeling.pipeline import BATCH_SIZE
 
 from .commands import run_command
@@ -56,20 +56,33 @@ def in_batches(function: Callable[[Any], Any], rows: Sequence[Any], size: int) -
 
 
 def searcher(generate: Callable[..., Any], **settings: Any) -> Callable[[Any], Any]:
-    return lambda rows: generate(pad(rows, 0), **settings).tolist()
+    return lambda rows: generate(pad([row.ids for row in rows], 0), **settings).tolist()
 
 
-def against_stock(pipeline: Any, rows: list[list[int]]) -> Iterator[dict[str, Any]]:
-    ours, stock = (
-        searcher(pipeline.model.generate),
-        searcher(partial(GenerationMixin.generate, pipeline.model)),
-    )
+def guarded(pipeline: Any) -> Callable[[Any], Any]:
+    """From tokens to text that keeps the guards."""
+
+    def write(rows: list[Article]) -> list[str]:
+        jobs = [pipeline.writer.job(row, Controls()) for row in rows]
+        pipeline.writer.write(jobs, {})
+        return [job.headlines[0].text for job in jobs]
+
+    return write
+
+
+def against_stock(pipeline: Any, rows: list[Article]) -> Iterator[dict[str, Any]]:
+    ours = guarded(pipeline)
+
+    def stock(batch: list[Article]) -> list[str]:
+        with mock.patch.object(pipeline.model, "search_options", lambda *_, **__: None):
+            return ours(batch)
+
     for size in BATCH_SIZES:
         systems = {
             "ours": partial(in_batches, ours, rows, size),
             "stock": partial(in_batches, stock, rows, size),
         }
-        texts = [pipeline.tokenizer.batch_decode(run(), skip_special_tokens=True) for run in systems.values()]
+        texts = [run() for run in systems.values()]
         same = sum(a == b for a, b in zip(*texts, strict=True))
         yield {
             "batch": size,
@@ -79,7 +92,7 @@ def against_stock(pipeline: Any, rows: list[list[int]]) -> Iterator[dict[str, An
 
 
 def against_ctranslate2(
-    model: Any, rows: list[list[int]], articles: list[str], args: Namespace, scratch: Path
+    model: Any, rows: list[Article], articles: list[str], args: Namespace, scratch: Path
 ) -> Iterator[dict[str, Any]]:
     tokenizer = bart_tokenizer(row.article for row in read_rows(args.train_data))
     sources = [tokenizer.tokenize(article)[:SOURCE_LENGTH] for article in articles[: len(rows)]]
@@ -101,12 +114,12 @@ def against_ctranslate2(
 
 
 def through_interfaces(
-    pipeline: Any, rows: list[list[int]], articles: list[str], args: Namespace, scratch: Path
+    pipeline: Any, rows: list[Article], articles: list[str], args: Namespace, scratch: Path
 ) -> Iterator[dict[str, Any]]:
     """Each round starts with no word remembered, as a new process does."""
 
     def fresh() -> Any:
-        pipeline.articles.words.forget()
+        pipeline.writer.articles.words.forget()
         return pipeline
 
     command = [
@@ -120,6 +133,7 @@ def through_interfaces(
     for size in (BATCH_SIZE, 32):
         systems = {
             "bare": partial(in_batches, bare, rows, size),
+            "guarded": partial(in_batches, guarded(pipeline), rows, size),
             "pipeline": lambda size=size: fresh()(articles, batch_size=size),
             "command": partial(main, [*command, f"--batch_size={size}"]),
         }
@@ -127,6 +141,7 @@ def through_interfaces(
             yield {"batch": size, **rates(len(articles), systems)}
     systems = {
         "bare": partial(in_batches, bare, rows[:300], 1),
+        "guarded": partial(in_batches, guarded(pipeline), rows[:300], 1),
         "pipeline": lambda: list(map(fresh(), articles[:300])),
     }
     yield {"batch": 1, **rates(300, systems)}

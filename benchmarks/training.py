@@ -15,6 +15,8 @@ from hf_arheadline.corpus.reading import read_rows
 from hf_arheadline.evaluation.metrics import score
 from hf_arheadline.inference.batches import headlines_for
 from hf_arheadline.inference.loading import load_pipeline
+from hf_arheadline.modeling.articles import QuickTokenizer
+from hf_arheadline.modeling.configuration import HeadlineConfig
 from hf_arheadline.training.examples import tokenize
 
 from .commands import run_command
@@ -47,7 +49,9 @@ def measure(args: Namespace, scratch: Path) -> Iterator[dict[str, Any]]:
         bart,
         Seq2SeqTrainingArguments(str(scratch / "stock"), per_device_train_batch_size=32, use_cpu=True),
         DataCollatorForSeq2Seq(tokenizer, bart),
-        tokenize(pairs, tokenizer, SOURCE_LENGTH, target_length=40),
+        tokenize(
+            pairs, QuickTokenizer(tokenizer, HeadlineConfig(context_length=SOURCE_LENGTH)), target_length=40
+        ),
     )
     with contextlib.redirect_stdout(sys.stderr):
         stock = trainer.train().metrics

@@ -3,6 +3,7 @@ architecture: warm-pointer
 model_name_or_path: CAMeL-Lab/bert-base-arabic-camelbert-msa-sixteenth
 hidden_size: 256
 intermediate_size: 768
+forms_per_token: 5
 
 muon: true
 adam_beta2: 0.98

@@ -1,6 +1,7 @@
 # The model to use: it copies from the article and changes the forms of words as a headline needs.
 # The keys left out here, the model's sizes among them, are listed by `arheadline train --help`.
 controls: true
+forms_per_token: 5
 muon: true
 learning_rate: 0.005
 embedding_lr_factor: 2.5

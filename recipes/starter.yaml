@@ -1,6 +1,7 @@
 # The bundled model: `pointer` with more room, taught on every passage of its articles by larger models.
 # Give it --teacher. model_cards/starter.md has the whole command.
 controls: true
+forms_per_token: 5
 embedding_rows: 24576
 encoder_layers: 2
 

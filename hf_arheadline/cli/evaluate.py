@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+from .. import STARTER
 from ..corpus.preparing import is_prepared, load_prepared
 from ..corpus.reading import ReadOptions, Row, read_rows
 from ..errors import InputError
@@ -32,6 +33,8 @@ def main(argv: list[str]) -> None:
     headlines = [read_predictions(Path(file), rows) for file in args.predictions]
     headlines += [_run_model(model, rows) for model in args.model]
     names = _distinct_names([*args.predictions, *args.model])
+    if not names:
+        names, headlines = ["starter"], [_run_model(STARTER, rows)]
 
     systems = measure_systems(rows, dict(zip(names, headlines, strict=True)))
     comparison = compare(rows, systems, args.seed)
@@ -53,13 +56,18 @@ def _parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("data", metavar="DATA", help="articles with their headlines, or a prepared folder")
-    add("--model", action="append", default=[], help="a folder, an adapter or a Hub id; may be repeated")
+    add(
+        "--model",
+        action="append",
+        default=[],
+        help="a folder, an adapter or a Hub id; may be repeated (default: the starter)",
+    )
     add(
         "--predictions",
         action="append",
         default=[],
         metavar="FILE",
-        help="a .txt with a line for each row, or a .jsonl or .csv from generate; may be repeated",
+        help="a .txt with a line for each row, or a table from generate; may be repeated",
     )
     add("--split", choices=("train", "validation", "test"), help="of a prepared folder (default: test)")
     add("--json", action="store_true", help="print JSON instead of tables")

@@ -23,6 +23,10 @@ def main(argv: list[str]) -> None:
         Controls(**controls)
     except ValueError as error:
         raise InputError(str(error)) from error
+    if args.num_beams and (args.num_suggestions or 1) > args.num_beams:
+        raise InputError(
+            f"{args.num_suggestions} suggestions need at least as many beams; leave out --num_beams"
+        )
     check_output(args.output, inputs, args.overwrite)
     rows = read_rows(inputs, ReadOptions.of(args), need_headline=False)
 

@@ -39,7 +39,7 @@ def write_headlines(results: Results, output: Path | None) -> None:
     """Write to standard output, or to a file that appears only once it is whole."""
     if output is None:
         with naming_full_disk("standard output"):
-            _write_lines(results, sys.stdout)
+            _print(results)
         return
     _check_suffix(output)
     target = output.resolve()
@@ -71,8 +71,18 @@ def _write_file(results: Results, path: Path, suffix: str) -> None:
 
 def _write_lines(results: Results, file: IO[str]) -> None:
     for _, headlines in results:
-        cells = (" ".join(text.replace("\t", " ").splitlines()) for text in _texts(headlines))
-        print("\t".join(cells), file=file, flush=file is sys.stdout)
+        print(_line(_texts(headlines)), file=file)
+
+
+def _print(results: Results) -> None:
+    for _, headlines in results:
+        for one in () if isinstance(headlines, str) else headlines:
+            print(_line([one["summary_text"], f"{one['score']:.2f}", " ".join(one["new_words"])]))
+        print(_line([headlines]) if isinstance(headlines, str) else "", flush=True)
+
+
+def _line(cells: list[str]) -> str:
+    return "\t".join(" ".join(text.replace("\t", " ").splitlines()) for text in cells)
 
 
 def _write_json_lines(results: Results, file: IO[str]) -> None:

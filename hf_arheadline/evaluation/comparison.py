@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from ..corpus.reading import Row
+from ..modeling.cleaning import clean_headline
 from .metrics import OVERLAP_METRICS, RowStatistics, measure
 from .significance import RESAMPLES, Samples, bootstrap, interval, paired_test
 from .words import first_words
@@ -56,7 +57,10 @@ class Comparison:
 def measure_systems(rows: Sequence[Row], headlines: Mapping[str, Sequence[str]]) -> dict[str, RowStatistics]:
     """Measure the baseline, and then each named system."""
     references, articles = [row.headline for row in rows], [row.article for row in rows]
-    systems = {BASELINE: [first_words(article, BASELINE_WORDS) for article in articles], **headlines}
+    systems = {
+        BASELINE: [first_words(clean_headline(text), BASELINE_WORDS) for text in articles],
+        **headlines,
+    }
     return {name: measure(predictions, references, articles) for name, predictions in systems.items()}
 
 

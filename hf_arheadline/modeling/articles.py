@@ -14,11 +14,12 @@ from .cleaning import split_sentences, story_sentences
 from .configuration import HeadlineConfig
 
 MAX_REMEMBERED_WORDS = 100_000
+LETTERS_JUDGED = 400  # for whether a text is Arabic
 MAX_WORD_LENGTH = 100  # a longer run without a space is no word, and only its start is read
 
 
 _LETTERS = "ءآأؤإئابةتثجحخدذرزسشصضطظعغفقكلمنهوىي"
-_ARABIC = re.compile(f"[{_LETTERS}]")
+_ARABIC, _FOREIGN = re.compile(f"[{_LETTERS}]+"), re.compile(rf"[^\W\d_{_LETTERS}]+")
 _OPENING, _CLOSING = '«"(', '»")،:؛؟!.'
 _WORD_WITH_SIGNS = re.compile(f"([{_OPENING}]?)([{_LETTERS}]+)([{_CLOSING[:-1]}]*[.]?)")
 
@@ -66,6 +67,12 @@ class _WordIds(dict[str, tuple[int, ...]]):
         return ids
 
 
+def _is_arabic(sentences: list[str]) -> bool:
+    """Names in Latin letters are common in Arabic news, but not three words in four."""
+    text = " ".join(sentences)[:LETTERS_JUDGED]
+    return 3 * len(_ARABIC.findall(text)) > len(_FOREIGN.findall(text))
+
+
 class Article(NamedTuple):
     ids: list[int]
     sentences: list[str]  # those that were read, cleaned
@@ -88,7 +95,7 @@ class ArticleTokenizer:
     def read_raw(self, article: str) -> Article | None:
         """Clean only as far as the model reads. None where that part is not Arabic text."""
         read = self.read(story_sentences(split_sentences(article), self.boilerplate))
-        return read if any(map(_ARABIC.search, read.sentences)) else None
+        return read if _is_arabic(read.sentences) else None
 
     def read(self, sentences: Iterable[str]) -> Article:
         kept, words = [], []

@@ -61,18 +61,15 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
             if labels is None:
                 raise ValueError("pass `labels` or `decoder_input_ids`")
             decoder_input_ids = self.prepare_decoder_input_ids_from_labels(labels)
-        lexicon, tokens = self.encoder.lexicon, decoder_input_ids[:, None]  # (rows, one beam, target)
+        tokens = decoder_input_ids[:, None]  # (rows, one beam, target)
         weights, further_loss = torch.ones_like(tokens[:, 0, 0]), 0
         if self.training and labels is not None:
             weights, further_loss = self.supervise(memory, labels)
-        if cache is None:
-            zeros = (self.generator_bias.new_zeros(len(tokens), 1, size) for size in self.decoder.state_sizes)
-            cache = DecoderCache(tuple(zeros), lexicon.generator())
-        queries, copy_scores, state = self.decoder(memory, tokens, lexicon, cache.state)
+        cache = cache or self._first_cache(tokens)
+        queries, copy_scores, state = self.decoder(memory, tokens, self.encoder.lexicon, cache.state)
 
         def probs(steps: Any) -> Tensor:
-            generated = F.linear(queries[steps], cache.generator, self.generator_bias)
-            return torch.cat([generated.float(), copy_scores[steps]], -1).softmax(-1)  # (*steps, slots)
+            return self._slot_probs(queries[steps], copy_scores[steps], cache)
 
         loss = None
         if labels is not None:
@@ -87,13 +84,31 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
             cache=DecoderCache(state, cache.generator) if use_cache else None,
         )
 
+    def log_likelihoods(self, input_ids: Tensor, labels: Tensor) -> Tensor:
+        """Of several headlines an article: (articles, headlines, target) gives (articles, headlines)."""
+        memory, tokens = self.encoder(input_ids), self.prepare_decoder_input_ids_from_labels(labels)
+        cache, flat = self._first_cache(tokens), labels.flatten(1)
+        queries, copy_scores, _ = self.decoder(memory, tokens, self.encoder.lexicon, cache.state)
+        steps = (flat != IGNORED).nonzero(as_tuple=True)
+        probs = self._slot_probs(queries[steps], copy_scores[steps], cache)
+        losses = self._token_losses(probs, memory.copy_tokens[steps[0]], flat[steps])
+        return -losses.new_zeros(flat.shape).index_put(steps, losses).view_as(labels).sum(2)
+
     def supervise(self, memory: Any, labels: Tensor) -> tuple[Tensor, Any]:
         """Show a training step's memory its labels. Return each row's weight and a further, summed loss."""
         return torch.ones_like(labels[:, 0]), 0
 
     def prepare_decoder_input_ids_from_labels(self, labels: Tensor) -> Tensor:
-        tokens = F.pad(labels[:, :-1], (1, 0), value=self.config.decoder_start_token_id)
+        tokens = F.pad(labels[..., :-1], (1, 0), value=self.config.decoder_start_token_id)
         return tokens.masked_fill(tokens == IGNORED, self.config.pad_token_id)
+
+    def _first_cache(self, tokens: Tensor) -> DecoderCache:
+        zeros = (self.generator_bias.new_zeros(*tokens.shape[:2], size) for size in self.decoder.state_sizes)
+        return DecoderCache(tuple(zeros), self.encoder.lexicon.generator())
+
+    def _slot_probs(self, queries: Tensor, copy_scores: Tensor, cache: DecoderCache) -> Tensor:
+        generated = F.linear(queries, cache.generator, self.generator_bias)
+        return torch.cat([generated.float(), copy_scores], -1).softmax(-1)  # (*steps, slots)
 
     def _token_losses(self, probs: Tensor, copy_tokens: Tensor, labels: Tensor) -> Tensor:
         """`probs` is (tokens, slots). A label in no slot is learnt as unknown."""

@@ -1,7 +1,7 @@
 """The rules that a headline must keep. They read text, so they hold for any tokenizer and any network."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -9,8 +9,8 @@ from itertools import pairwise
 from .controls import Controls, style_of
 from .known_words import WORD
 
-MOST_OVERLAP = 0.7  # of two suggestions' words
 MOST_WORDS_OF_A_SPEAKER = 7
+LEAD_CHARACTERS = 400
 
 _NUMBER = re.compile(r"\d+(?:[.,٫٬]\d+)*")
 _OPEN_NUMBER = re.compile(rf"{_NUMBER.pattern}[.,٫٬]?\Z")
@@ -26,6 +26,9 @@ _LEADS_ON = re.compile(
     "|خلال|عبر|نحو|دون|بدون|بلا|إثر|اثر|عقب|بسبب|بشأن|لدى|عند|تحت|فوق|أمام|امام|خلف|وراء|قرب|تجاه|ضمن|رغم|وفق"
     "|مقابل|جراء|أثناء|لصالح|أن|إن|ان|بأن|لأن|لكن|لم|لن|قد|إذا|إلا|الذي|التي|الذين|بن|غير|هل)"
 )
+_NOT = "(?:لا|لم|لن|ليس|ليست|عدم|غير)"
+_DENIED = re.compile(rf" [\"«]?[وفب]?{_NOT} ({WORD.pattern})")
+_DENIAL = re.compile(f"[وفبل]?{_NOT}|بلا|ب?دون|[يت]?(?:نفي|رفض|فشل|منع|ستبعد)")
 
 
 def new_words(headline: str, article: str) -> list[str]:
@@ -41,6 +44,11 @@ def overlap(one: str, other: str) -> float:
     return 2 * len(ones & others) / max(1, len(ones) + len(others))
 
 
+def first_word(text: str, opening: str | None) -> str | None:
+    word = _WORD_OR_NUMBER.search(text, len(opening or ""))
+    return word[0] if word else None
+
+
 @dataclass
 class Guard:
     """Judges one article's headlines: whole ones, and starts, which pass while they can still end well."""
@@ -50,10 +58,10 @@ class Guard:
     is_known: Callable[[str], bool]  # whether the training text has a word
     spell: Callable[[str], str]  # how the tokenizer would write a text, as by folding its letters
     checks_trust: bool = True
-    unlike: Sequence[str] = ()  # the suggestions so far
+    other_starts: Collection[str | None] = ()  # first words that earlier suggestions have taken
 
     def accepts(self, text: str, ended: bool = True) -> bool:
-        if ended and any(overlap(text, other) > MOST_OVERLAP for other in self.unlike):
+        if self.other_starts and first_word(text, self.controls.opening) in self.other_starts:
             return False
         return self.obeys(text, ended) and (not self.checks_trust or self.trusts(text, ended))
 
@@ -89,10 +97,21 @@ class Guard:
             units.pop()
         elif text[-1:].isalpha():
             del units[-1:]  # more of the word may follow
+        if ended and self._drops_a_denial(units):
+            return False
         pairs = list(pairwise(units))
         if len(set(pairs)) < len(pairs) or any(one == other for one, other in pairs):
             return False
         return text[:1] not in _LOOSE_SIGNS and all(map(self._may_use, units)) and _is_balanced(text, ended)
+
+    def _drops_a_denial(self, units: list[str]) -> bool:
+        """Whether it affirms a word that the lead has only after «لا», «لم» or the like."""
+        lead = " ".join(["", *self.sentences[:3]])[:LEAD_CHARACTERS]
+        denied = _DENIED.findall(lead)
+        used = [word for word in denied if len(word) > 2 and word in units]
+        return any(lead.count(word) == denied.count(word) for word in used) and not any(
+            map(_DENIAL.fullmatch, units)
+        )
 
     def _may_use(self, unit: str) -> bool:
         if unit[0].isdecimal():

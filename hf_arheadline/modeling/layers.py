@@ -41,7 +41,7 @@ class BidirectionalLSTM(nn.Module):
         return torch.cat([recur(self.ahead, states)[0], mirror(recur(self.behind, mirror(states))[0])], -1)
 
 
-def recur(lstm: nn.LSTM | nn.LSTMCell, inputs: Tensor, *state: Tensor) -> Any:
+def recur(lstm: nn.Module, inputs: Tensor, *state: Tensor) -> Any:
     """On a GPU, keep an LSTM in its weights' precision: autocast may run cuDNN's in unscaled float16."""
     if not inputs.is_cuda:
         return lstm(inputs, tuple(part.to(inputs) for part in state) or None)

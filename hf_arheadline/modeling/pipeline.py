@@ -101,6 +101,8 @@ class HeadlinePipeline(Pipeline):
             self.writer.write(jobs, settings)
         elif suggestions not in range(1, MOST_SUGGESTIONS + 1):
             raise ValueError(f"num_suggestions must be from 1 to {MOST_SUGGESTIONS}")
+        elif suggestions > (settings.get("num_beams") or suggestions):
+            raise ValueError(f"{suggestions} suggestions need at least as many beams")
         elif count > 1:
             raise ValueError("pass num_suggestions or num_return_sequences, not both")
         else:

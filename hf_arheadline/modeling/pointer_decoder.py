@@ -46,7 +46,11 @@ class PointerDecoder(nn.Module):
         hidden, cell, last_match, covered = state
         (_, beams, length), width = tokens.shape, self.width
         # Where in the article each token may have come from. All are (articles, beams, length, source).
-        match = (lexicon.stems[tokens][..., None] == memory.stems[:, None, None]).to(covered.dtype)
+        is_form = tokens[..., None] == memory.copy_tokens[:, None, None]
+        is_form = is_form.unflatten(-1, (self.forms, memory.tokens.shape[1])).any(-2)
+        match = (is_form | (lexicon.stems[tokens][..., None] == memory.stems[:, None, None])).to(
+            covered.dtype
+        )
         earlier = torch.cat([last_match[:, :, None], match], 2)[:, :, :-1]
         run = match * _shifted(earlier, 1)  # the token before it matched the place before
         origin = match + (tokens[..., None] == memory.tokens[:, None, None]) + 4 * run

@@ -71,7 +71,7 @@ def beam_search(
             paths[:, :, 0, length] = opening[length - 1]
             continue
         if guards:
-            waiting = [guards[article] for article in results.articles]
+            waiting = [guards[article] for article in results.articles.tolist()]
             products, places = _best_allowed(beams, paths[:, :, 0, :length], waiting, options)
         scores = np.log(np.maximum(products, TINY)) + best  # (articles, 2 × beams)
         origins, slots = np.divmod(places, slot_count)
@@ -110,7 +110,7 @@ def _best_allowed(
 ) -> tuple[np.ndarray, np.ndarray]:
     """As `advance` returns them, among what each guard allows. A guard is asked no more than is needed."""
     count, width, length = so_far.shape
-    products = beams.all_products().reshape(count, width, -1)
+    products: np.ndarray = beams.all_products().reshape(count, width, -1)
     tried = min(TRIED_A_BEAM, products.shape[2] - 1)
     ranking = -products
     ranking[:, :, options.eos_token_id] = -np.inf  # an end is always tried; its slot is its id

@@ -22,7 +22,8 @@ class _Guarding(LogitsProcessor):
         likeliest = scores.topk(min(TRIED_A_BEAM, scores.shape[1])).indices.tolist()  # (rows, tried)
         kept = torch.full_like(scores, -torch.inf)
         for row, (start, tokens) in enumerate(zip(input_ids.tolist(), likeliest, strict=True)):
-            allows, allowed = self.guards[row * len(self.guards) // len(scores)], []
+            allows = self.guards[row * len(self.guards) // len(scores)]
+            allowed: list[int] = []
             for token in dict.fromkeys([*self.ends, *tokens]):
                 if len(allowed) <= ALLOWED_A_BEAM and allows([*start, token], token in self.ends):
                     allowed.append(token)

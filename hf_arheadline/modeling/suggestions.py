@@ -1,35 +1,59 @@
-"""Several headlines for an article that really differ."""
+"""Several headlines for an article that really differ.
+
+The beams of one search are mostly one headline with small changes. So the model is also asked for other
+lengths and styles, and where that is not enough, for headlines that start with another word.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from .guards import first_word, overlap
 from .writer import Headline, Job, Writer
 
-POOL_BEAMS = 12
+MOST_OVERLAP = 0.7  # of two suggestions' words
+POOL_BEAMS = 8
+VARIED_LENGTHS = (6, 9)
 
 
 def suggest(writer: Writer, jobs: Sequence[Job], count: int, settings: dict[str, Any]) -> None:
     """Give every job up to `count` headlines. The first is the one that it would get alone."""
-    if not jobs:
-        return
     beams = max(2, settings.get("num_beams") or writer.model.generation_config.num_beams or 1)
     writer.write(jobs, settings | {"num_beams": beams}, scored=True)
+    if not jobs or count == 1:
+        return
+    opening = jobs[0].guard.controls.opening
     wide = settings | {"num_beams": POOL_BEAMS, "num_return_sequences": POOL_BEAMS}
-    for guarded in (False, *[True] * (count - 1)):
+    variants = [_variants(job) if writer.has_controls else [job] for job in jobs]
+    found = iter(writer.search([one for some in variants for one in some], wide, opening, scored=True))
+    for job, some in zip(jobs, variants, strict=True):
+        _take_different(job, [headline for _ in some for headline in next(found)], count)
+
+    for _ in range(count):
         if not (jobs := [job for job in jobs if len(job.headlines) < count]):
             break
+        afresh = []
         for job in jobs:
-            job.guard = replace(job.guard, unlike=[headline.text for headline in job.headlines])
-        found = writer.search(jobs, wide, jobs[0].guard.controls.opening, scored=True, guarded=guarded)
-        gained = [_take_different(job, pool, count) for job, pool in zip(jobs, found, strict=True)]
-        jobs = [job for job, took in zip(jobs, gained, strict=True) if took or not guarded]
+            job.starts |= {first_word(headline.text, opening) for headline in job.headlines}
+            afresh.append(replace(job, guard=replace(job.guard, other_starts=job.starts - {None})))
+        for job, pool in zip(
+            jobs, writer.search(afresh, wide, opening, scored=True, guarded=True), strict=True
+        ):
+            _take_different(job, pool, count)
+            job.starts |= {first_word(headline.text, opening) for headline in pool[:1]}
 
 
-def _take_different(job: Job, pool: list[Headline], count: int) -> bool:
-    before = len(job.headlines)
-    for headline in pool:
-        if len(job.headlines) < count and job.guard.accepts(headline.text):
+def _variants(job: Job) -> list[Job]:
+    controls = job.guard.controls
+    lengths = [] if job.words else [words for words in VARIED_LENGTHS if words < (controls.max_words or 99)]
+    styles = () if controls.style else ("quotation",)
+    return [job, *(replace(job, words=n) for n in lengths), *(replace(job, style=style) for style in styles)]
+
+
+def _take_different(job: Job, pool: list[Headline], count: int) -> None:
+    for headline in sorted(pool, key=lambda headline: -headline.score):
+        if len(job.headlines) == count:
+            break
+        is_new = all(overlap(headline.text, other.text) <= MOST_OVERLAP for other in job.headlines)
+        if is_new and job.guard.accepts(headline.text):
             job.headlines.append(headline)
-            job.guard = replace(job.guard, unlike=[*job.guard.unlike, headline.text])
-    return len(job.headlines) > before

@@ -37,7 +37,9 @@ class Job:
     article: Article
     guard: Guard
     words: int | None = None  # the length to ask the model for
+    style: str | None = None  # the style to ask it for, where the editor has asked for none
     headlines: list[Headline] = field(default_factory=list)
+    starts: set[str | None] = field(default_factory=set)  # the first words that suggestions have tried
 
 
 class Writer:
@@ -117,11 +119,12 @@ class Writer:
 
     def _input(self, job: Job) -> list[int]:
         controls = job.guard.controls
-        if not (self.has_controls and (controls.style or controls.required_word or job.words)):
+        style = controls.style or job.style
+        if not (self.has_controls and (style or controls.required_word or job.words)):
             return job.article.ids
         word = self.articles.encode(controls.required_word or "", job.article)
         first = self.model.config.unk_token_id + 1
-        return control_ids(first, controls.style, job.words, word) + job.article.ids
+        return control_ids(first, style, job.words, word) + job.article.ids
 
     def _repair(
         self, jobs: list[Job], settings: dict[str, Any], opening: str | None, scored: bool

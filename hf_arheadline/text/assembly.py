@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from tokenizers import Regex, Tokenizer, pre_tokenizers, processors
+from tokenizers import Regex, Tokenizer, models, pre_tokenizers, processors
 from transformers import PreTrainedTokenizerFast
 
 from .normalization import WORD_START, build_decoder, build_normalizer
@@ -33,7 +33,7 @@ def unit_splitter(fold_spelling: bool) -> Callable[[str], str]:
 
 
 def assemble(
-    model: object, fold_spelling: bool, control_tokens: Sequence[str] = (), into_units: bool = True
+    model: models.Model, fold_spelling: bool, control_tokens: Sequence[str] = (), into_units: bool = True
 ) -> PreTrainedTokenizerFast:
     """Wrap a model of `tokenizers` whose vocabulary holds the special and the control tokens."""
     tokenizer = Tokenizer(model)

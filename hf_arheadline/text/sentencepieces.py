@@ -4,6 +4,8 @@ import io
 from collections.abc import Iterable
 
 import sentencepiece
+from google.protobuf.message import DecodeError
+from sentencepiece import sentencepiece_model_pb2
 from tokenizers import models
 from transformers import PreTrainedTokenizerFast
 
@@ -35,11 +37,8 @@ def train_sentencepiece(
 
 def from_sentencepiece(saved: bytes, fold_spelling: bool = False) -> PreTrainedTokenizerFast:
     """The pieces and their merges or scores are kept. The ids are not: our special tokens come first."""
-    from google.protobuf.message import DecodeError
-    from sentencepiece.sentencepiece_model_pb2 import ModelProto
-
     try:
-        proto = ModelProto.FromString(saved)
+        proto = sentencepiece_model_pb2.ModelProto.FromString(saved)  # type: ignore[attr-defined]
     except DecodeError as error:
         raise InputError("tokenizer_file is not a SentencePiece .model file") from error
     pieces = {piece.piece: piece.score for piece in proto.pieces if piece.type == piece.NORMAL}

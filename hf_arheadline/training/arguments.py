@@ -46,6 +46,7 @@ class DataArguments:
     max_eval_samples: int = key(1000, "Validate on at most this many rows.")
     max_target_length: int = key(40, "The most tokens of a headline, in training and in generation.")
     teacher: list[str] | None = key(None, "Models that write headlines for every passage, as further rows.")
+    teacher_passages: int = key(5, "The most passages of an article, which start at its first sentences.")
     teacher_headlines: str | None = key(None, "A file that keeps the teachers' headlines for later runs.")
 
 
@@ -109,6 +110,7 @@ class HeadlineTrainingArguments(Seq2SeqTrainingArguments):
     muon: bool = key(False, "Train weight matrices with Muon and the rest with AdamW, in place of `optim`.")
     embedding_lr_factor: float = key(1.0, "With `muon`, embeddings learn this many times as fast.")
     pretrained_learning_rate: float = key(5e-5, "With `muon`, AdamW's rate for pretrained weights.")
+    risk_share: float = key(0.0, "The last share of the run, in which a pointer also learns from its ROUGE.")
     loss_per_row: bool = key(False, "Divide the summed loss by the batch's rows, and not by its tokens.")
     paper_settings: bool = key(False, "Put the paper's settings in place of the recipe's.")
     cpu_threads: int | None = key(None, "Threads a process. Left out, the processes share all cores.")

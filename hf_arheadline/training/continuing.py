@@ -8,8 +8,9 @@ from transformers import AutoTokenizer, GenerationConfig
 
 from ..errors import InputError
 from ..inference.loading import load_model
-from ..modeling.configuration import writes_headlines
+from ..modeling.configuration import PointerConfig, writes_headlines
 from .encoders import check_coverage
+from .pointers import refit_pointer
 from .recipe import PIECE_DEFAULTS, Recipe
 from .vocabularies import special_token_settings
 
@@ -38,6 +39,8 @@ def load_trained(rows: Dataset, recipe: Recipe) -> tuple[Any, Any]:
             setattr(config, key, recipe.resolved[key])
     if "dropout" in recipe.resolved and hasattr(config, "dropout_rate"):  # as a T5 calls it
         config.dropout_rate = recipe.model.dropout
+    if isinstance(config, PointerConfig) and not recipe.lora.use_peft:
+        refit_pointer(model, rows, tokenizer, recipe)
     return model, tokenizer
 
 

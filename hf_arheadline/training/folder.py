@@ -2,10 +2,12 @@
 
 import json
 import shutil
+import zipfile
 from pathlib import Path
 from typing import Any
 
 import yaml
+from safetensors import SafetensorError, safe_open
 
 from ..errors import InputError
 
@@ -24,9 +26,10 @@ _FREE_KEYS = {"output_dir", "train_data", "validation_data", "cpu_threads", "dis
 
 def check_folder(folder: Path, recipe: dict[str, Any], overwrite: bool) -> None:
     """Refuse a folder that this run may neither fill nor continue in."""
-    if not folder.exists() or not any(folder.iterdir()):
-        return
     saved = folder / RECIPE
+    # A run that was killed at its very start leaves an empty recipe.
+    if not folder.exists() or all(path == saved and not path.stat().st_size for path in folder.iterdir()):
+        return
     if not (saved.is_file() and saved.read_bytes().startswith(_HEADER.encode())):
         raise InputError(f"{folder} holds files that are not from a training run. Name another --output_dir")
     if overwrite:
@@ -51,6 +54,8 @@ def claim_folder(folder: Path, recipe: dict[str, Any], fingerprint: str, overwri
             raise InputError(
                 f"cannot resume {folder}: its data was different. Pass --overwrite to start again"
             )
+        for cut in set(folder.glob("checkpoint-[0-9]*")).difference(_whole_checkpoints(folder).values()):
+            shutil.rmtree(cut)
     else:
         for path in (path for pattern in _MADE_BY_TRAINING for path in list(folder.glob(pattern))):
             shutil.rmtree(path) if path.is_dir() else path.unlink()
@@ -63,11 +68,28 @@ def claim_folder(folder: Path, recipe: dict[str, Any], fingerprint: str, overwri
 
 
 def last_checkpoint(folder: Path) -> Path | None:
-    """The latest whole checkpoint. The trainer writes its state last, so a cut one has none."""
+    steps = _whole_checkpoints(folder)
+    return steps[max(steps)] if steps else None
+
+
+def check_checkpoints(folder: Path) -> None:
+    """Name a file that was damaged after it was saved, as by a copy that stopped."""
+    for file in (file for checkpoint in _whole_checkpoints(folder).values() for file in checkpoint.iterdir()):
+        try:
+            if file.suffix == ".safetensors":
+                safe_open(file, "pt")
+            elif file.suffix in (".pt", ".pth"):
+                zipfile.ZipFile(file).close()
+        except (SafetensorError, zipfile.BadZipFile) as error:
+            raise InputError(f"{file} is damaged. Delete {file.parent} to go on without it") from error
+
+
+def _whole_checkpoints(folder: Path) -> dict[int, Path]:
+    """By their steps. The trainer writes its state last, so one whose saving was cut has none."""
     steps = {}
     for state in folder.glob("checkpoint-[0-9]*/trainer_state.json"):
         try:
             steps[json.loads(state.read_bytes())["global_step"]] = state.parent
         except ValueError:
             continue
-    return steps[max(steps)] if steps else None
+    return steps

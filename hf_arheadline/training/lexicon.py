@@ -1,7 +1,8 @@
 """Learn the pointer model's tables from a tokenised corpus."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -10,36 +11,31 @@ from ..modeling.configuration import PointerConfig
 from ..modeling.lexicon import AFFIX_CLASSES
 from ..text.assembly import SPECIAL_TOKENS
 from ..text.morphology import Parts, fold, split_affixes
-from ..text.normalization import WORD_START
+from .forms import learn_forms
 
 OWN_ROW_SHARE = 0.4  # of the embedding's rows; the others are for n-grams
 SUFFIX_CLASSES = 16
-MIN_RULE_USES = 3
-Change = tuple[str, str, str, str]  # prefix and suffix in the article, then in the headline
+MIN_GAIN = 3  # in uses, for a token to take the slot of another
 
 
 class _Usage:
-    """How tokens stand in articles and headlines, and how their affixes change on the way."""
+    """How often each token stands in articles, in headlines, and in a headline but not in its article."""
 
-    def __init__(self, pairs: Iterable[tuple[list[int], list[int]]], parts: list[Parts]) -> None:
-        self.in_articles, self.in_headlines, self.not_copied = np.zeros((3, len(parts)))
-        self.changes: Counter[Change] = Counter()
+    def __init__(self, pairs: Iterable[tuple[list[int], list[int]]], size: int) -> None:
+        self.in_articles, self.in_headlines, self.not_copied = np.zeros((3, size))
         for source, headline in pairs:
             np.add.at(self.in_articles, source, 1)
             np.add.at(self.in_headlines, headline, 1)
-            first_of_stem = {parts[token].stem: parts[token] for token in reversed(source)}
-            for token in set(headline).difference(source):
-                self.not_copied[token] += 1
-                if origin := first_of_stem.get(parts[token].stem):
-                    self.changes[_change(origin, parts[token])] += 1
+            self.not_copied[list(set(headline).difference(source))] += 1
 
 
 def learn_tables(
     tokens: Sequence[str], pairs: Iterable[tuple[list[int], list[int]]], config: PointerConfig
 ) -> dict[str, torch.Tensor]:
-    """Fill a `Lexicon`. `pairs` are the tokens that the encoder reads and those of the headline."""
+    """Fill a `Lexicon`. `pairs` are the tokens that the encoder reads and those of the headline. They are
+    gone through twice."""
     parts = [split_affixes(token) for token in tokens]
-    usage = _Usage(pairs, parts)
+    usage = _Usage(pairs, len(tokens))
     need = usage.not_copied + 0.1 * usage.in_headlines + 1e-6 * usage.in_articles
     need[: len(SPECIAL_TOKENS)] = np.inf  # they keep their ids as slots
     generated = np.argsort(-need, kind="stable")[: config.generator_size]
@@ -54,15 +50,26 @@ def learn_tables(
         "rows": _rows(tokens, parts, common.tolist(), config),
         "stems": np.array([stems.setdefault(part.stem, len(stems)) for part in parts]),
         "affixes": np.stack([prefixes, suffixes], 1),
-        "forms": _forms(parts, usage, config.forms_per_token),
+        "forms": learn_forms(tokens, pairs, config.forms_per_token),
         "log_counts": np.log1p(usage.in_articles),
         "generated": generated,
     }
     return {name: torch.from_numpy(table) for name, table in tables.items()}
 
 
-def _change(before: Parts, after: Parts) -> Change:
-    return before.prefix, before.suffix, after.prefix, after.suffix
+def refit_generator(model: Any, pairs: Iterable[tuple[list[int], list[int]]]) -> None:
+    """Let a trained model write what a new corpus often needs, in place of tokens that it never does."""
+    needed = Counter(token for source, headline in pairs for token in set(headline).difference(source))
+    generated = model.encoder.lexicon.generated
+    held = {token: slot for slot, token in enumerate(generated.tolist())}
+    # Among tokens of equal need, the later slots were the less needed before.
+    weakest = sorted(list(held)[len(SPECIAL_TOKENS) :], key=lambda token: (needed[token], -held[token]))
+    wanted = (token for token, _ in needed.most_common() if token not in held)
+    usual_bias = model.generator_bias.median().item()
+    for old, new in zip(weakest, wanted, strict=False):
+        if needed[new] < needed[old] + MIN_GAIN:
+            break
+        generated[held[old]], model.generator_bias.data[held[old]] = new, usual_bias
 
 
 def _classes(affixes: list[str], count: int) -> np.ndarray:
@@ -91,27 +98,3 @@ def _rows(tokens: Sequence[str], parts: list[Parts], common: list[int], config: 
         ]
         rows[token, : len(chosen)] = chosen
     return rows
-
-
-def _forms(parts: list[Parts], usage: _Usage, count: int) -> np.ndarray:
-    """For each word, the likeliest other words of its stem: a common change, and a common result."""
-    families = defaultdict(list)
-    for token, part in enumerate(parts):
-        if part.prefix.startswith(WORD_START) and len(part.stem) > 1 and part.stem.isalpha():
-            families[part.stem].append(token)
-    popularity = np.sqrt(1 + usage.in_articles + 5 * usage.in_headlines)
-    forms = np.zeros((len(parts), count), np.int32)
-    forms[:, 0] = np.arange(len(parts))
-    for family in families.values():
-        for token in family:
-            uses = {
-                other: usage.changes[_change(parts[token], parts[other])]
-                for other in family
-                if other != token
-            }
-            ranked = sorted(
-                (-n * popularity[other], other) for other, n in uses.items() if n >= MIN_RULE_USES
-            )
-            others = [other for _, other in ranked[: count - 1]]
-            forms[token, 1 : 1 + len(others)] = others
-    return forms

@@ -1,15 +1,21 @@
-"""Set the process up to train at the speed of its CPU."""
+"""Set the process up to train at the speed of its CPU, and notice when its disk is full."""
 
 import ctypes
 import os
 import platform
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 import psutil
 import torch
 
+from ..errors import InputError
 from .arguments import HeadlineTrainingArguments
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+FULL = 1 << 20  # free bytes
 
 
 def tune_process(args: HeadlineTrainingArguments) -> None:
@@ -24,3 +30,21 @@ def tune_process(args: HeadlineTrainingArguments) -> None:
         libc = ctypes.CDLL(None)
         libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
         libc.mallopt(_M_TRIM_THRESHOLD, 1 << 30)
+
+
+@contextmanager
+def explaining_full_disk(folder: Path) -> Iterator[None]:
+    """Each library reports a full disk with an error of its own, and torch's does not even name it."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        advice = "Free some, and the same command resumes"
+        if folder.exists() and shutil.disk_usage(folder).free < FULL:
+            raise InputError(f"no space is left for {folder}. {advice}") from error
+        if any(
+            sign in f"{error} {error.__cause__}" for sign in ("No space left", "disk space", "quota exceeded")
+        ):
+            raise InputError(f"no space is left for {folder} or for temporary files. {advice}") from error
+        raise

@@ -1,33 +1,40 @@
 """Build an untrained pointer model, and its tokenizer, to fit a corpus."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from datasets import Dataset
 from transformers import PreTrainedTokenizerFast
 
-from ..modeling.articles import QuickTokenizer
+from ..modeling.articles import QuickTokenizer, pad
+from ..modeling.base import IGNORED
 from ..modeling.configuration import PointerConfig
 from ..modeling.controls import CONTROL_TOKENS
-from ..modeling.pointer import PointerForConditionalGeneration
+from ..modeling.pointer import PointerForConditionalGeneration, copied_share, origins
 from ..text.assembly import SPECIAL_TOKENS
-from .lexicon import learn_tables
+from .lexicon import learn_tables, refit_generator
 from .recipe import Recipe
 from .vocabularies import build_tokenizer, settings_for, special_token_settings
 
-COPY_SHARE_QUANTILE = 0.85
+COPY_SHARE_QUANTILE = 0.94
+ROWS_FOR_COPY_SHARE = 4000
 Pairs = list[tuple[np.ndarray, np.ndarray]]  # the tokens that the encoder reads, and those of the headline
 
 
 def build_pointer(rows: Dataset, recipe: Recipe) -> tuple[Any, PreTrainedTokenizerFast]:
     tokenizer = build_tokenizer(rows, recipe.model)
     pairs = token_pairs(rows, tokenizer, recipe)
-    model = PointerForConditionalGeneration(PointerConfig(**pointer_settings(pairs, tokenizer, recipe)))
-    return fill_tables(model, pairs, tokenizer), tokenizer
+    model = PointerForConditionalGeneration(PointerConfig(**pointer_settings(tokenizer, recipe)))
+    return fill_tables(model, pairs, tokenizer, recipe), tokenizer
 
 
-def token_pairs(rows: Dataset, tokenizer: PreTrainedTokenizerFast, recipe: Recipe) -> Pairs:
-    length, pairs = recipe.model.max_source_length, []
+def refit_pointer(model: Any, rows: Dataset, tokenizer: PreTrainedTokenizerFast, recipe: Recipe) -> None:
+    refit_generator(model, _AsLists(token_pairs(rows, tokenizer, recipe, model.config.max_source_length)))
+
+
+def token_pairs(rows: Dataset, tokenizer: PreTrainedTokenizerFast, recipe: Recipe, length: int = 0) -> Pairs:
+    length, pairs = length or recipe.model.max_source_length, []
     articles = QuickTokenizer(tokenizer, PointerConfig(context_length=length + 1))
     for batch in rows.iter(1000):
         for text, headline in zip(batch["article"], batch["headline"], strict=True):
@@ -37,27 +44,32 @@ def token_pairs(rows: Dataset, tokenizer: PreTrainedTokenizerFast, recipe: Recip
     return pairs
 
 
-def pointer_settings(pairs: Pairs, tokenizer: PreTrainedTokenizerFast, recipe: Recipe) -> dict[str, Any]:
+def pointer_settings(tokenizer: PreTrainedTokenizerFast, recipe: Recipe) -> dict[str, Any]:
     arguments = recipe.model
-    settings = settings_for(PointerConfig, arguments)
-    if arguments.copy_share is None:
-        shares = [
-            np.mean([token in source for token in labels[:-1]] or 0) for source, labels in _lists(pairs)
-        ]
-        settings["copy_share"] = round(float(np.quantile(shares, COPY_SHARE_QUANTILE)), 2)
-    return settings | {
+    return settings_for(PointerConfig, arguments) | {
         "vocab_size": len(tokenizer),
         "generator_size": int(np.clip(arguments.generator_size, len(SPECIAL_TOKENS), len(tokenizer))),
         "control_tokens": len(CONTROL_TOKENS) if arguments.controls else 0,
     }
 
 
-def fill_tables(model: Any, pairs: Pairs, tokenizer: PreTrainedTokenizerFast) -> Any:
+def fill_tables(model: Any, pairs: Pairs, tokenizer: PreTrainedTokenizerFast, recipe: Recipe) -> Any:
     tokens = tokenizer.convert_ids_to_tokens(list(range(len(tokenizer))))
-    model.encoder.lexicon.load_state_dict(learn_tables(tokens, _lists(pairs), model.config), strict=False)
+    model.encoder.lexicon.load_state_dict(learn_tables(tokens, _AsLists(pairs), model.config), strict=False)
+    if recipe.model.copy_share is None:
+        sources, labels = zip(*pairs[:: 1 + len(pairs) // ROWS_FOR_COPY_SHARE], strict=True)
+        forms = model.encoder.lexicon.forms[pad(sources, 0)].transpose(1, 2)
+        shares = copied_share(*origins(forms, pad(labels, IGNORED), model.config))
+        model.config.copy_share = round(shares.quantile(COPY_SHARE_QUANTILE).item(), 2)
     model.generation_config = special_token_settings(tokenizer, tokenizer.bos_token_id)
     return model
 
 
-def _lists(pairs: Pairs) -> Any:
-    return ((source.tolist(), labels.tolist()) for source, labels in pairs)
+class _AsLists:
+    """The pairs as lists, which take too much memory to keep."""
+
+    def __init__(self, pairs: Pairs) -> None:
+        self.pairs = pairs
+
+    def __iter__(self) -> Iterator[tuple[list[int], list[int]]]:
+        return ((source.tolist(), labels.tolist()) for source, labels in self.pairs)

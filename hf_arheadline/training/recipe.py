@@ -35,14 +35,14 @@ _NEVER_SAVED |= {"push_to_hub", "public", *(name for name in _FIELDS if name.sta
 _POSITIVE = (
     "vocab_size max_source_length context_length generator_size forms_per_token hidden_size "
     "intermediate_size encoder_layers decoder_layers num_attention_heads keep_layers "
-    "pretrained_learning_rate max_target_length max_train_samples max_eval_samples max_minutes "
+    "teacher_passages pretrained_learning_rate max_target_length max_train_samples max_eval_samples max_minutes "
     "cpu_threads learning_rate num_train_epochs per_device_train_batch_size per_device_eval_batch_size "
     "gradient_accumulation_steps generation_num_beams lora_r lora_alpha"
 )
 # A pretrained vocabulary has shorter pieces than ours, and a sound headline may have a pair of them twice.
 PIECE_DEFAULTS = {"max_source_length": 192, "no_repeat_ngram_size": 4}
 _METRICS = ("loss", *OVERLAP_METRICS)
-_SHARES = "dropout word_dropout lora_dropout label_smoothing_factor"
+_SHARES = "risk_share dropout word_dropout lora_dropout label_smoothing_factor"
 
 
 @dataclass

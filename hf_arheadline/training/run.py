@@ -23,7 +23,7 @@ from .checks import check_headlines
 from .encoders import freeze_unused
 from .examples import collate
 from .folder import RESULTS, WORK, last_checkpoint
-from .machine import tune_process
+from .machine import explaining_full_disk, tune_process
 from .pushing import Pushing
 from .recipe import Recipe
 from .start import START, build_start
@@ -35,7 +35,13 @@ logger = logging.getLogger(__name__)
 
 def train(recipe: Recipe) -> dict[str, float]:
     """Train or resume, save the best model in `output_dir`, and return its figures."""
-    args, folder = recipe.training, Path(recipe.training.output_dir or "")
+    folder = Path(recipe.training.output_dir or "")
+    with explaining_full_disk(folder):
+        return _train(recipe, folder)
+
+
+def _train(recipe: Recipe, folder: Path) -> dict[str, float]:
+    args = recipe.training
     transformers.logging.disable_progress_bar()
     datasets.disable_progress_bars()
     pushing = Pushing(args)
@@ -70,7 +76,8 @@ def train(recipe: Recipe) -> dict[str, float]:
             shutil.copymode(folder / "config.json", weights)
         if (tried := folder / START / "tried").exists():
             check_headlines(trainer.model, trainer.processing_class, datasets.load_from_disk(tried)[:])
-        (folder / RESULTS).write_text(json.dumps(results, indent=2) + "\n")
+        (folder / WORK / RESULTS).write_text(json.dumps(results, indent=2) + "\n")
+        (folder / WORK / RESULTS).replace(folder / RESULTS)
         shutil.rmtree(folder / WORK, ignore_errors=True)
     trainer.end()
     pushing.finish()

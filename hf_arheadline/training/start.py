@@ -17,7 +17,7 @@ from .arguments import PRETRAINED
 from .builders import build_model
 from .checks import ARTICLES_TRIED, check_start
 from .examples import tokenize
-from .folder import WORK, check_folder, claim_folder
+from .folder import WORK, check_checkpoints, check_folder, claim_folder
 from .recipe import Recipe
 from .teaching import taught_rows
 
@@ -38,6 +38,7 @@ def build_start(folder: Path, recipe: Recipe) -> None:
                 f"too few rows to train: {len(rows)} can be used, and at least {MIN_ROWS} are needed"
             )
         claim_folder(folder, recipe.resolved, corpus.fingerprint, recipe.training.overwrite)
+        check_checkpoints(folder)
         if (folder / START).exists():
             return
 
@@ -53,7 +54,7 @@ def build_start(folder: Path, recipe: Recipe) -> None:
         base = recipe.start_from if recipe.model.architecture in PRETRAINED else None
         record_origin(model.config, data, base, rows, validation)
         if data.teacher or data.teacher_headlines:
-            taught = taught_rows(rows, data.teacher or (), data.teacher_headlines)
+            taught = taught_rows(rows, data.teacher or (), data.teacher_headlines, data.teacher_passages)
             rows = concatenate_datasets([rows.select_columns(taught.column_names), taught])
         controls = bool(getattr(model.config, "control_tokens", 0))
         tokenize(rows, articles, data.max_target_length, controls).save_to_disk(partial / "train")

@@ -6,7 +6,7 @@ Bodies are some twenty times as long as the leads that real headlines teach a mo
 import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 
 import torch
@@ -23,9 +23,9 @@ CANDIDATES = 4  # from each teacher
 logger = logging.getLogger(__name__)
 
 
-def taught_rows(rows: Dataset, teachers: Sequence[str], kept_in: str | None) -> Dataset:
+def taught_rows(rows: Dataset, teachers: Sequence[str], kept_in: str | None, most: int) -> Dataset:
     """`kept_in` is a file with a line for each passage. Where it exists, no teacher is asked."""
-    passages = passages_of(rows)
+    passages = passages_of(rows, most)
     if kept_in and Path(kept_in).exists():
         headlines = Path(kept_in).read_text("utf-8").split("\n")[:-1]
         if len(headlines) != len(passages):
@@ -44,8 +44,8 @@ def taught_rows(rows: Dataset, teachers: Sequence[str], kept_in: str | None) -> 
     return taught.select([row for row, headline in enumerate(headlines) if headline])
 
 
-def passages_of(rows: Dataset) -> Dataset:
-    """Each article from each of its sentences on, the first included."""
+def passages_of(rows: Dataset, most: int) -> Dataset:
+    """Each article from each of its sentences on, the first included, and at most so many times."""
     counts = Counter(word for batch in rows.iter(1000) for text in batch["article"] for word in text.split())
 
     def passages(article: str) -> Iterator[str]:
@@ -60,7 +60,9 @@ def passages_of(rows: Dataset) -> Dataset:
                 yield " ".join(passage)
 
     return rows.map(
-        lambda batch: {"article": [passage for text in batch["article"] for passage in passages(text)]},
+        lambda batch: {
+            "article": [passage for text in batch["article"] for passage in islice(passages(text), most)]
+        },
         batched=True,
         remove_columns=rows.column_names,
         new_fingerprint="passages",

@@ -10,10 +10,11 @@ import torch.nn.functional as F
 from transformers import Seq2SeqTrainer
 
 from ..modeling.base import IGNORED
-from ..modeling.configuration import HeadlineConfig
+from ..modeling.configuration import HeadlineConfig, PointerConfig
 from .arguments import HeadlineTrainingArguments
 from .examples import SimilarLengths
 from .muon import MuonAdamW
+from .risk import risk
 from .stopping import TimeBudget
 
 
@@ -48,18 +49,21 @@ class HeadlineTrainer(Seq2SeqTrainer):
         return super().create_optimizer(model)
 
     def create_scheduler(self, num_training_steps: int, optimizer: Any = None) -> Any:
-        """Under a time budget, the schedule stands where the steps or the minutes have got further."""
         scheduler = super().create_scheduler(num_training_steps, optimizer)
-        budgets = [
-            callback for callback in self.callback_handler.callbacks if isinstance(callback, TimeBudget)
-        ]
 
         def hurried(factor: Callable[..., float]) -> Callable[[int], float]:
-            return lambda step: factor(max(step, min(budgets[0].spent, 1) * num_training_steps))
+            return lambda step: factor(self._progress(step, num_training_steps) * num_training_steps)
 
-        if budgets and isinstance(scheduler, torch.optim.lr_scheduler.LambdaLR):
+        if self.args.max_minutes and isinstance(scheduler, torch.optim.lr_scheduler.LambdaLR):
             scheduler.lr_lambdas = list(map(hurried, scheduler.lr_lambdas))
         return scheduler
+
+    def _progress(self, step: int, steps: int) -> float:
+        """Under a time budget, a run stands where the steps or the minutes have got further."""
+        budgets = (
+            callback for callback in self.callback_handler.callbacks if isinstance(callback, TimeBudget)
+        )
+        return max([step / steps, *(min(budget.spent, 1) for budget in budgets)])
 
     def save_weights(self, folder: str | Path) -> None:
         (self.adapter.save if self.adapter else self.model.save_pretrained)(folder)
@@ -104,12 +108,24 @@ class HeadlineTrainer(Seq2SeqTrainer):
 
     def compute_loss(self, model: Any, inputs: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         if not self.is_stock:
-            return super().compute_loss(model, inputs | {"loss_only": True}, *args, **kwargs)
+            loss = super().compute_loss(model, inputs | {"loss_only": True}, *args, **kwargs)
+            return loss + self._risk(inputs)
         config = self.model.generation_config
         tokens = F.pad(inputs["labels"][:, :-1], (1, 0), value=config.decoder_start_token_id)
         tokens = tokens.masked_fill(tokens == IGNORED, config.pad_token_id)
         inputs = inputs | {"decoder_input_ids": tokens, "use_cache": False}
         return super().compute_loss(model, inputs, *args, **kwargs)
+
+    def _risk(self, inputs: dict[str, Any]) -> torch.Tensor | int:
+        is_due = self.model.training and isinstance(self.model.config, PointerConfig)
+        if (
+            not is_due
+            or self._progress(self.state.global_step, self.state.max_steps) <= 1 - self.args.risk_share
+        ):
+            return 0
+        with self.accelerator.autocast():
+            mean = risk(self.model, self.processing_class, inputs["input_ids"], inputs["labels"])
+        return mean / self.current_gradient_accumulation_steps
 
     def _stock_loss(self, outputs: Any, labels: torch.Tensor, num_items_in_batch: Any = None) -> torch.Tensor:
         """The stock classes average within each batch, so accumulation would multiply their loss."""

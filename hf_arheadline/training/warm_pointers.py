@@ -31,7 +31,7 @@ def build_warm_pointer(rows: Dataset, recipe: Recipe) -> tuple[Any, PreTrainedTo
     counts = (pieces >= 0).sum(1)
     needed = np.quantile([1 + counts[source].sum() for source, _ in pairs], READ_WHOLE)
     config = WarmPointerConfig(
-        **pointer_settings(pairs, tokenizer, recipe),
+        **pointer_settings(tokenizer, recipe),
         reader={name: value for name, value in reader.config.to_diff_dict().items() if name[0] != "_"},
         reader_length=min(8 * int(np.ceil(needed / 8)), reader.config.max_position_embeddings - 2),
     )
@@ -39,7 +39,7 @@ def build_warm_pointer(rows: Dataset, recipe: Recipe) -> tuple[Any, PreTrainedTo
     model.encoder.reader.load_state_dict(reader.state_dict())
     model.encoder.pieces.copy_(torch.from_numpy(np.where(pieces < 0, -1, np.searchsorted(kept, pieces))))
     model.encoder_pieces = kept.tolist()  # from which an adapter finds its base's rows again
-    return fill_tables(model, pairs, tokenizer), tokenizer
+    return fill_tables(model, pairs, tokenizer, recipe), tokenizer
 
 
 def spell_in_pieces(ours: PreTrainedTokenizerFast, theirs: Any, most: int) -> np.ndarray:

@@ -77,9 +77,14 @@ def sheet_cells(path):
     return [list(row) for row in openpyxl.load_workbook(path).active.iter_rows(values_only=True)]
 
 
-def test_suggestions_share_their_rows_line(capsys):
+def test_suggestions_share_their_rows_line(tmp_path):
+    write_headlines(SUGGESTED, tmp_path / "out.txt")
+    assert (tmp_path / "out.txt").read_text("utf-8") == "\nفاز الفريق\tفوز كبير\n"
+
+
+def test_printed_suggestions_show_their_scores_and_new_words(capsys):
     write_headlines(SUGGESTED, None)
-    assert capsys.readouterr().out == "\nفاز الفريق\tفوز كبير\n"
+    assert capsys.readouterr().out == "\nفاز الفريق\t-0.50\t\nفوز كبير\t-1.25\tفوز كبير\n\n"
 
 
 def test_suggestions_are_a_list_in_json_lines(tmp_path):

@@ -96,6 +96,13 @@ def test_controls_that_cannot_be_met_are_refused(controls):
         Controls(**controls)
 
 
+def test_a_denial_is_not_dropped():
+    article = "قال الوزير إن العقوبات لا تبشر بالخير، وإنه لم يزر موسكو، ولن يقبل ما لم يقبل غيره أو يقبل."
+    accepts = Guard([article], Controls(), bool, str).accepts
+    assert not accepts("العقوبات تبشر بالخير") and not accepts("الوزير يزر موسكو")
+    assert accepts("العقوبات لا تبشر بالخير") and accepts("الوزير يقبل العقوبات")
+
+
 def test_a_style_follows_from_the_signs():
     headlines = ["الوزير: نعم", "الوزير: هل نفوز؟", "المباراة في 10:30"]
     assert list(map(style_of, headlines)) == ["quotation", "question", "plain"]

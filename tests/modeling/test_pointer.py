@@ -6,7 +6,7 @@ from transformers import AutoModelForSeq2SeqLM
 
 from hf_arheadline.modeling.configuration import PointerConfig
 from hf_arheadline.modeling.layers import Dropout
-from hf_arheadline.modeling.pointer import PointerForConditionalGeneration
+from hf_arheadline.modeling.pointer import PointerForConditionalGeneration, copied_share, origins
 
 LABELS = torch.tensor([[5, 20, 33, 7, 2], [39, 2, -100, -100, -100]])
 
@@ -54,6 +54,12 @@ def test_a_word_can_be_copied_in_another_form(random_pointer):
     probs = random_pointer(torch.tensor([[30, 2]]), decoder_input_ids=torch.tensor([[1]])).logits[0, 0].exp()
     assert probs[31] > 1e-10 > 1e-30 > probs[32]
     assert probs.sum().item() == pytest.approx(1)
+
+
+def test_the_copied_share_counts_tokens_in_any_form_and_pairs():
+    forms = torch.tensor([[[10, 11, 12, 13], [20, 0, 0, 0]]])
+    labels = torch.tensor([[20, 11, 13, 30, 2, -100]])  # 3 of 4 tokens, and 1 of 3 pairs
+    assert copied_share(*origins(forms, labels, PointerConfig())).item() == pytest.approx(4 / 7)
 
 
 def test_padding_changes_no_logit(random_pointer, random_articles):

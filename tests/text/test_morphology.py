@@ -1,6 +1,6 @@
 import pytest
 
-from hf_arheadline.text.morphology import split_affixes
+from hf_arheadline.text.morphology import patterns, split_affixes
 
 
 @pytest.mark.parametrize(
@@ -17,3 +17,8 @@ from hf_arheadline.text.morphology import split_affixes
 )
 def test_affixes_are_split_off(token, parts):
     assert split_affixes(token) == parts
+
+
+def test_weak_verbs_and_verbal_nouns_keep_their_consonants():
+    assert patterns("يفوز") == {("فز", "ي_و_")} and patterns("فازت") >= {("فز", "_ا_ت")}
+    assert patterns("إطلاق") == {("طلق", "إ__ا_")} and patterns("قتل") == {("قتل", "___")}

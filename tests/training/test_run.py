@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 import signal
+from types import SimpleNamespace
 
 import pytest
 import torch
@@ -157,3 +158,29 @@ def test_too_few_rows_and_a_lost_loss_get_a_message(train, sample, tmp_path, cap
     assert train(tmp_path / "lost", learning_rate=1e30) == 1
     assert "the loss is not finite" in capsys.readouterr().err
     assert not (tmp_path / "lost/model.safetensors").exists()
+
+
+@pytest.mark.parametrize("name", ["model.safetensors", "optimizer.pt", "rng_state.pth"])
+def test_a_truncated_checkpoint_is_named(train, after_each_step, tmp_path, capsys, name):
+    after_each_step(lambda _: signal.raise_signal(signal.SIGINT))
+    assert train(tmp_path) == 130
+    os.truncate(tmp_path / "checkpoint-1" / name, 1000)
+    assert train(tmp_path) == 1
+    assert f"checkpoint-1/{name} is damaged" in capsys.readouterr().err
+
+
+def test_a_full_disk_gets_a_message_and_the_run_resumes(train, trained, monkeypatch, tmp_path, capsys):
+    save = torch.save
+
+    def save_until_full(content, path, **options):
+        if "checkpoint-30" in str(path):
+            monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
+            save(content, "/dev/full")
+        save(content, path, **options)
+
+    monkeypatch.setattr(torch, "save", save_until_full)
+    assert train(tmp_path, num_train_epochs=4) == 1
+    assert "no space is left" in capsys.readouterr().err
+    monkeypatch.undo()
+    assert train(tmp_path, num_train_epochs=4) == 0
+    torch.testing.assert_close(weights(tmp_path), weights(trained), atol=0, rtol=0)
