@@ -8,7 +8,8 @@ embedding_lr_factor: 2.5
 adam_beta2: 0.98
 weight_decay: 0.1
 warmup_steps: 0.02
-num_train_epochs: 5
+num_train_epochs: 4
+risk_share: 0.07
 per_device_train_batch_size: 32
 
 eval_strategy: epoch

@@ -79,7 +79,7 @@ class Engine:
             return self._best_beams(articles, **settings)
         try:
             return list(self.pipeline(iter(articles), batch_size=len(articles), **settings))
-        except ValueError as error:  # how settings are refused, such as an opening longer than max_length
+        except ValueError as error:  # how settings are refused, such as more suggestions than beams
             if not settings:
                 raise
             raise Refusal(422, "invalid", str(error)) from error

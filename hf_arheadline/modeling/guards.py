@@ -9,7 +9,8 @@ from itertools import pairwise
 from .controls import Controls, style_of
 from .known_words import WORD
 
-MOST_WORDS_OF_A_SPEAKER = 7
+MOST_WORDS_OF_A_SPEAKER = 5
+FEWEST_WORDS_OF_A_STORY = 4
 LEAD_CHARACTERS = 400
 
 _NUMBER = re.compile(r"\d+(?:[.,٫٬]\d+)*")
@@ -116,7 +117,16 @@ class Guard:
     def _may_use(self, unit: str) -> bool:
         if unit[0].isdecimal():
             return unit.translate(_DIGITS) in self._numbers
-        return self.is_known(unit) or _has_whole(self._text, unit) or _has_whole(self._spelt, unit)
+        return (
+            (self._is_story and self.is_known(unit))
+            or _has_whole(self._text, unit)
+            or _has_whole(self._spelt, unit)
+        )
+
+    @cached_property
+    def _is_story(self) -> bool:
+        """A scrap of text gives no grounds for any word that it lacks."""
+        return len(set(" ".join(self.sentences[:5])[:LEAD_CHARACTERS].split())) >= FEWEST_WORDS_OF_A_STORY
 
     @cached_property
     def _text(self) -> str:

@@ -6,6 +6,7 @@ lengths and styles, and where that is not enough, for headlines that start with 
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import cycle, islice
 from typing import Any
 
 from .guards import first_word, overlap
@@ -14,6 +15,7 @@ from .writer import Headline, Job, Writer
 MOST_OVERLAP = 0.7  # of two suggestions' words
 POOL_BEAMS = 8
 VARIED_LENGTHS = (6, 9)
+FRESH_LENGTHS = (None, 5, 7, 4)  # a short headline has less in common with the others
 
 
 def suggest(writer: Writer, jobs: Sequence[Job], count: int, settings: dict[str, Any]) -> None:
@@ -29,13 +31,17 @@ def suggest(writer: Writer, jobs: Sequence[Job], count: int, settings: dict[str,
     for job, some in zip(jobs, variants, strict=True):
         _take_different(job, [headline for _ in some for headline in next(found)], count)
 
-    for _ in range(count):
+    for words in islice(cycle(FRESH_LENGTHS), 2 * count):
         if not (jobs := [job for job in jobs if len(job.headlines) < count]):
             break
         afresh = []
         for job in jobs:
             job.starts |= {first_word(headline.text, opening) for headline in job.headlines}
-            afresh.append(replace(job, guard=replace(job.guard, other_starts=job.starts - {None})))
+            afresh.append(
+                replace(
+                    job, words=job.words or words, guard=replace(job.guard, other_starts=job.starts - {None})
+                )
+            )
         for job, pool in zip(
             jobs, writer.search(afresh, wide, opening, scored=True, guarded=True), strict=True
         ):

@@ -7,35 +7,40 @@ from torch import Tensor
 
 from ..evaluation.metrics import ROUGE
 from ..evaluation.words import split_words
-from ..modeling.articles import pad
 from ..modeling.base import IGNORED
 from ..modeling.pointer import copied_share, origins
+from ..text.verbs import SUBJECT_WITHIN, lacks_its_verb
 
 CANDIDATES = 6
 SHARPNESS = 3.0
-COPYING = 0.3  # the reward for keeping to the article. By ROUGE alone, headlines become heaps of keywords.
 WEIGHT = 60.0  # of a row's risk, beside a token's loss
+# By ROUGE alone, headlines become heaps of keywords. These reward keeping to the article, and a verb.
+COPYING, VERB = 0.3, 0.25
 
 
 def risk(model: Any, tokenizer: Any, input_ids: Tensor, labels: Tensor) -> Tensor:
     """The expected loss of reward against each row's average, as a mean over rows."""
     model.eval()
-    found = model.generate(input_ids, num_beams=CANDIDATES, num_return_sequences=CANDIDATES)[:, 1:].tolist()
+    found = model.generate(input_ids, num_beams=CANDIDATES, num_return_sequences=CANDIDATES)[:, 1:]
     model.train()
+    decode, config = tokenizer.backend_tokenizer.decode, model.config
+    leads = [decode(ids) for ids in input_ids[:, : 4 * SUBJECT_WITHIN].tolist()]
+    references = [decode(ids) for ids in labels.clamp_min(0).tolist()]
+    rewards = [
+        _reward(decode(ids), references[place // CANDIDATES], leads[place // CANDIDATES])
+        for place, ids in enumerate(found.tolist())
+    ]
 
-    def words(ids: list[int]) -> str:
-        return " ".join(split_words(tokenizer.backend_tokenizer.decode([i for i in ids if i != IGNORED])))
-
-    references = [reference for ids in labels.tolist() for reference in [words(ids)] * CANDIDATES]
-    scores = map(ROUGE.score, references, map(words, found))
-    rewards = torch.tensor([row["rougeL"].fmeasure + row["rouge2"].fmeasure for row in scores])
-    rewards = rewards.view(-1, CANDIDATES).to(labels.device)  # (rows, candidates)
-    unpadded = [[token for token in ids if token != tokenizer.pad_token_id] for ids in found]
-    candidates = pad(unpadded, IGNORED).view(len(labels), CANDIDATES, -1).to(labels.device)
-    config = model.config
+    found = found.masked_fill(found == config.pad_token_id, IGNORED)  # (rows × candidates, target)
     forms = model.encoder.lexicon.forms[input_ids[:, : config.max_source_length]].transpose(1, 2)
-    copied = copied_share(*origins(forms.repeat_interleave(CANDIDATES, 0), candidates.flatten(0, 1), config))
-    rewards = rewards + COPYING * copied.view_as(rewards)
+    copied = copied_share(*origins(forms.repeat_interleave(CANDIDATES, 0), found, config))
+    gains = (copied.new_tensor(rewards) + COPYING * copied).view(-1, CANDIDATES)  # (rows, candidates)
+    candidates = found.unflatten(0, gains.shape)
     lengths = (candidates != IGNORED).sum(2)
     shares = (SHARPNESS * model.log_likelihoods(input_ids, candidates) / lengths**0.8).softmax(1)
-    return WEIGHT * (shares * (rewards.mean(1, keepdim=True) - rewards)).sum(1).mean()
+    return WEIGHT * (shares * (gains.mean(1, keepdim=True) - gains)).sum(1).mean()
+
+
+def _reward(headline: str, reference: str, lead: str) -> float:
+    scores = ROUGE.score(" ".join(split_words(reference)), " ".join(split_words(headline)))
+    return scores["rougeL"].fmeasure + scores["rouge2"].fmeasure - VERB * lacks_its_verb(headline, lead)

@@ -79,6 +79,9 @@ def _train(recipe: Recipe, folder: Path) -> dict[str, float]:
         (folder / WORK / RESULTS).write_text(json.dumps(results, indent=2) + "\n")
         (folder / WORK / RESULTS).replace(folder / RESULTS)
         shutil.rmtree(folder / WORK, ignore_errors=True)
+    # If DDP outlives the process group, freeing it can wait for ever on a thread that needs the GIL.
+    trainer.model_wrapped = trainer.callback_handler.model = trainer.model
+    trainer.accelerator.free_memory()
     trainer.end()
     pushing.finish()
     return results

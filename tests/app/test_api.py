@@ -90,7 +90,7 @@ def test_bad_bodies(server, body, status, reason):
         ({"num_beams": 2, "num_return_sequences": 3}, "above num_beams"),
         ({"num_suggestions": 2, "num_return_sequences": 2}, "not both"),
         ({"opening": "وزارة الثقافة الأردنية", "max_words": 2}, "no room"),
-        ({"opening": "وزارة الثقافة الأردنية", "max_length": 3}, "max_length"),
+        ({"num_suggestions": 5, "num_beams": 2}, "beams"),
     ],
 )
 def test_bad_parameters(server, articles, parameters, reason):

@@ -48,7 +48,7 @@ def test_the_baseline_is_always_scored(evaluate):
     openings = [" ".join(article.split()[:15]) for article in articles]
     result = evaluate("news.jsonl")
     assert result["systems"][BASELINE]["scores"] == score(openings, REFERENCES, articles)
-    assert (result["rows"], result["pairs"]) == (12, [])
+    assert (result["rows"], list(result["systems"])) == (12, [BASELINE, "starter"])
 
 
 def test_systems_are_compared_in_pairs_and_by_source(evaluate):
