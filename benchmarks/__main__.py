@@ -8,9 +8,9 @@ from pathlib import Path
 import torch
 import transformers
 
-from . import generation, scale, serving, training
+from . import generation, scale, serving, training, trust
 
-PARTS = {"training": training, "generation": generation, "scale": scale, "serving": serving}
+PARTS = {"training": training, "generation": generation, "scale": scale, "serving": serving, "trust": trust}
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("--train_data", nargs="+", required=True)

@@ -1,7 +1,6 @@
 """Write one headline, or several suggestions, for every row, as the rows come."""
 
 import os
-import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any

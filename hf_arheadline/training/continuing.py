@@ -34,6 +34,8 @@ def load_trained(rows: Dataset, recipe: Recipe) -> tuple[Any, Any]:
         most = getattr(getattr(config, "encoder", config), "max_position_embeddings", None)
         if most and max(config.context_length, recipe.data.max_target_length + 1) > most:
             raise InputError(f"{name} takes no source or target of more than {most} tokens")
+    if "length_penalty" not in recipe.resolved:
+        recipe.model.length_penalty = model.generation_config.length_penalty or recipe.model.length_penalty
     for key in ADJUSTABLE:
         if key in recipe.resolved and hasattr(config, key):
             setattr(config, key, recipe.resolved[key])

@@ -35,8 +35,10 @@ _NEVER_SAVED |= {"push_to_hub", "public", *(name for name in _FIELDS if name.sta
 _POSITIVE = (
     "vocab_size max_source_length context_length generator_size forms_per_token hidden_size "
     "intermediate_size encoder_layers decoder_layers num_attention_heads keep_layers "
-    "teacher_passages pretrained_learning_rate max_target_length max_train_samples max_eval_samples max_minutes "
-    "cpu_threads learning_rate num_train_epochs per_device_train_batch_size per_device_eval_batch_size "
+    "teacher_passages pretrained_learning_rate "
+    "max_target_length max_train_samples max_eval_samples max_minutes "
+    "cpu_threads learning_rate num_train_epochs per_device_train_batch_size "
+    "per_device_eval_batch_size "
     "gradient_accumulation_steps generation_num_beams lora_r lora_alpha"
 )
 # A pretrained vocabulary has shorter pieces than ours, and a sound headline may have a pair of them twice.
