@@ -2,13 +2,13 @@
 architecture: trained
 
 muon: true
-learning_rate: 0.003
+learning_rate: 0.001
 embedding_lr_factor: 2.5
 adam_beta2: 0.98
 weight_decay: 0.1
 warmup_steps: 0.05
-num_train_epochs: 3
-risk_share: 0.12
+num_train_epochs: 2
+risk_share: 0.35
 per_device_train_batch_size: 32
 
 eval_strategy: epoch
