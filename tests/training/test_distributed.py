@@ -29,7 +29,7 @@ def test_two_processes_train_and_score_as_one_does(train_arguments, tmp_path):
     launch += ["--main_process_ip=127.0.0.1", f"--main_process_port={free_port()}", RECIPES / "train.py"]
     arguments = train_arguments(tmp_path / "two", per_device_train_batch_size=8, **keys)
     environment = os.environ | {"OMP_NUM_THREADS": "1"}
-    done = subprocess.run([*launch, *arguments], capture_output=True, text=True, env=environment, timeout=300)
+    done = subprocess.run([*launch, *arguments], capture_output=True, text=True, env=environment, timeout=120)
     assert done.returncode == 0, done.stderr
     assert done.stderr.count("Building the model") == 1
 
