@@ -31,6 +31,16 @@ TINY = {
 }
 
 
+THREADS = torch.get_num_threads()
+
+
+@pytest.fixture(autouse=True)
+def same_threads():
+    """Servers and runs change the process's count, and sums differ with it in their last bits."""
+    yield
+    torch.set_num_threads(THREADS)
+
+
 @pytest.fixture(scope="session")
 def sample():
     return [json.loads(line) for line in SAMPLE.read_text("utf-8").splitlines()]

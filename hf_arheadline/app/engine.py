@@ -44,7 +44,7 @@ class Engine:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         threads = torch.get_num_threads()
-        torch.set_num_threads(threads // self.quick.workers)  # the workers share the cores
+        torch.set_num_threads(max(1, threads // self.quick.workers))  # the workers share the cores
         workers = [asyncio.create_task(lane.work()) for lane in (self.quick, self.slow)]
         try:
             yield

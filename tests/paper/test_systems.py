@@ -97,10 +97,9 @@ def test_words_outside_the_vocabulary_are_counted_and_never_printed(command, row
 
 
 def test_ctranslate2_converts_the_transformer_and_scores_alike(table, rows, tmp_path):
-    ctranslate2, threads = pytest.importorskip("ctranslate2"), torch.get_num_threads()
+    ctranslate2 = pytest.importorskip("ctranslate2")
     ctranslate2.converters.TransformersConverter(str(table / "transformer")).convert(str(tmp_path / "out"))
     translator = ctranslate2.Translator(str(tmp_path / "out"))
-    torch.set_num_threads(threads)
     tokenizer = AutoTokenizer.from_pretrained(table / "transformer")
     model = AutoModelForSeq2SeqLM.from_pretrained(table / "transformer")
     for row in rows:

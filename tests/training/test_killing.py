@@ -48,10 +48,8 @@ def killed(tmp_path_factory, train_arguments):
     folder = tmp_path_factory.mktemp("killed")
     arguments = train_arguments(folder / "whole", cpu_threads=1)
     subprocess.run([sys.executable, "-c", KILLER, folder, " ".join(MOMENTS), *arguments], check=True)
-    threads = torch.get_num_threads()
     assert main(["train", *arguments]) == 0
-    yield folder
-    torch.set_num_threads(threads)
+    return folder
 
 
 @pytest.mark.parametrize("number", range(len(MOMENTS)), ids=MOMENTS)
