@@ -30,6 +30,12 @@ _LEADS_ON = re.compile(
 _NOT = "(?:لا|لم|لن|ليس|ليست|عدم|غير)"
 _DENIED = re.compile(rf" [\"«]?[وفب]?{_NOT} ({WORD.pattern})")
 _DENIAL = re.compile(f"[وفبل]?{_NOT}|بلا|ب?دون|[يت]?(?:نفي|رفض|فشل|منع|ستبعد)")
+# Training headlines so often open with «مقتل» and a number that a model puts it before any number.
+_DEATH = re.compile("(?:و|ب|ال)?(?:مقتل|مصرع|وفاة|قتلى|قتيلا?|[يت]?قتل)")
+_OF_DEATH = re.compile(
+    "قتل|قتيل|صرع|وفاة|وفات|وفيات|توف[ىي]|حتف|موت|\\bو?ماتت?\\b|ضحايا|ضحية|جث[ةثتم]|شهيد|شهدا|ستشه|غتيال|غتال"
+    "|[أا]ود[ىت]|بحياة|فارقت? الحياة|رحيل|\\bرحلت?\\b|نعى|نعت|عدام|[أا]عدم|هلاك|هلك"
+)
 
 
 def new_words(headline: str, article: str) -> list[str]:
@@ -117,6 +123,8 @@ class Guard:
     def _may_use(self, unit: str) -> bool:
         if unit[0].isdecimal():
             return unit.translate(_DIGITS) in self._numbers
+        if _DEATH.fullmatch(unit) and not _OF_DEATH.search(self._text):
+            return False
         return (
             (self._is_story and self.is_known(unit))
             or _has_whole(self._text, unit)

@@ -103,6 +103,14 @@ def test_a_denial_is_not_dropped():
     assert accepts("العقوبات لا تبشر بالخير") and accepts("الوزير يقبل العقوبات")
 
 
+def test_nobody_dies_who_does_not_in_the_article():
+    def accepts(article):
+        return Guard([article], Controls(), bool, str).accepts("مقتل 40 في العاصمة")
+
+    assert not accepts("أعلنت وزارة النقل إطلاق 40 حافلة في العاصمة، في مرحلة أولى من الخدمات.")
+    assert accepts("لقي 40 شخصا حتفهم في العاصمة.") and accepts("أودى حريق بحياة 40 في العاصمة.")
+
+
 def test_a_style_follows_from_the_signs():
     headlines = ["الوزير: نعم", "الوزير: هل نفوز؟", "المباراة في 10:30"]
     assert list(map(style_of, headlines)) == ["quotation", "question", "plain"]
