@@ -14,7 +14,7 @@ import torch
 from ..errors import InputError
 from .arguments import HeadlineTrainingArguments
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
 FULL = 1 << 20  # free bytes
 
 
@@ -28,7 +28,7 @@ def tune_process(args: HeadlineTrainingArguments) -> None:
     if platform.libc_ver()[0] == "glibc":
         # Keep freed tensors for the next step, which would otherwise fault their pages in again.
         libc = ctypes.CDLL(None)
-        libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        libc.mallopt(_M_MMAP_MAX, 0)
         libc.mallopt(_M_TRIM_THRESHOLD, 1 << 30)
 
 

@@ -31,6 +31,8 @@ class HeadlineTrainer(Seq2SeqTrainer):
         model.config.use_cache = use_cache  # which the trainer has set to False, and would be saved
         if use_cache is None:
             del model.config.use_cache
+        if self.is_stock and self.args.bf16 and self.args.device.type == "cpu":
+            model.set_attn_implementation("eager")  # the fused kernel's backward pass is slow in bfloat16
         for name, weight in model.named_parameters():
             if name in (model._keys_to_ignore_on_save or ()):  # sinusoids, which loading leaves trainable
                 weight.requires_grad_(False)
