@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from .controls import Controls, style_of
 from .known_words import WORD
@@ -54,6 +54,11 @@ def overlap(one: str, other: str) -> float:
 def first_word(text: str, opening: str | None) -> str | None:
     word = _WORD_OR_NUMBER.search(text, len(opening or ""))
     return word[0] if word else None
+
+
+def without_stray_marks(text: str) -> str:
+    strays = set(chain(*_unpaired_marks(text)))
+    return " ".join("".join(sign for place, sign in enumerate(text) if place not in strays).split())
 
 
 @dataclass
@@ -162,12 +167,17 @@ def _has_whole(text: str, word: str) -> bool:
 
 
 def _is_balanced(text: str, ended: bool) -> bool:
-    awaited: list[str] = []
-    for sign in _BRACKETS.findall(text):
-        if awaited and sign == awaited[-1]:
-            awaited.pop()
-        elif sign in _CLOSING:
-            awaited.append(_CLOSING[sign])
+    unopened, unclosed = _unpaired_marks(text)
+    return not (unopened or (ended and unclosed) or _EMPTY_BRACKETS.search(text))
+
+
+def _unpaired_marks(text: str) -> tuple[list[int], list[int]]:
+    """The places of the quotes and brackets that close nothing, and of those that are still open."""
+    unopened: list[int] = []
+    unclosed: list[int] = []
+    for sign in _BRACKETS.finditer(text):
+        if unclosed and sign[0] == _CLOSING[text[unclosed[-1]]]:
+            unclosed.pop()
         else:
-            return False
-    return not (ended and awaited) and not _EMPTY_BRACKETS.search(text)
+            (unclosed if sign[0] in _CLOSING else unopened).append(sign.start())
+    return unopened, unclosed

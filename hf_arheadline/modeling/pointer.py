@@ -38,6 +38,11 @@ class PointerForConditionalGeneration(HeadlineModel):
         self.generator_bias = nn.Parameter(torch.zeros(config.generator_size))
         self.post_init()
 
+    def copied_shares(self, input_ids: Tensor, labels: Tensor) -> Tensor:
+        """See `copied_share`. (rows, context) and (rows, target) give (rows,)."""
+        forms = self.encoder.lexicon.forms[input_ids[:, : self.config.max_source_length]].transpose(1, 2)
+        return copied_share(*origins(forms, labels, self.config))
+
     def supervise(self, memory: PointerMemory, labels: Tensor) -> tuple[Tensor, Tensor]:
         """Tell the decoder how much of each headline is copied, and teach the encoder which words are.
 

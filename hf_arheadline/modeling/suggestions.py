@@ -31,22 +31,20 @@ def suggest(writer: Writer, jobs: Sequence[Job], count: int, settings: dict[str,
     for job, some in zip(jobs, variants, strict=True):
         _take_different(job, [headline for _ in some for headline in next(found)], count)
 
+    # Each job with the first words that it has tried.
+    waiting: list[tuple[Job, set[str | None]]] = [(job, set()) for job in jobs]
     for words in islice(cycle(FRESH_LENGTHS), 2 * count):
-        if not (jobs := [job for job in jobs if len(job.headlines) < count]):
+        if not (waiting := [(job, starts) for job, starts in waiting if len(job.headlines) < count]):
             break
         afresh = []
-        for job in jobs:
-            job.starts |= {first_word(headline.text, opening) for headline in job.headlines}
-            afresh.append(
-                replace(
-                    job, words=job.words or words, guard=replace(job.guard, other_starts=job.starts - {None})
-                )
-            )
-        for job, pool in zip(
-            jobs, writer.search(afresh, wide, opening, scored=True, guarded=True), strict=True
-        ):
+        for job, starts in waiting:
+            starts |= {first_word(headline.text, opening) for headline in job.headlines}
+            guard = replace(job.guard, other_starts=starts - {None})
+            afresh.append(replace(job, words=job.words or words, guard=guard))
+        pools = writer.search(afresh, wide, opening, scored=True, guarded=True)
+        for (job, starts), pool in zip(waiting, pools, strict=True):
             _take_different(job, pool, count)
-            job.starts |= {first_word(headline.text, opening) for headline in pool[:1]}
+            starts |= {first_word(headline.text, opening) for headline in pool[:1]}
 
 
 def _variants(job: Job) -> list[Job]:

@@ -14,7 +14,7 @@ from transformers.utils import logging
 from .articles import MAX_REMEMBERED_WORDS, Article, ArticleTokenizer, pad
 from .base import HeadlineModel
 from .controls import Controls, control_ids
-from .guards import Guard
+from .guards import Guard, without_stray_marks
 from .known_words import KnownWords
 from .running import run_search
 from .stock_search import stock_search
@@ -39,7 +39,6 @@ class Job:
     words: int | None = None  # the length to ask the model for
     style: str | None = None  # the style to ask it for, where the editor has asked for none
     headlines: list[Headline] = field(default_factory=list)
-    starts: set[str | None] = field(default_factory=set)  # the first words that suggestions have tried
 
 
 class Writer:
@@ -62,8 +61,9 @@ class Writer:
             return
         controls, failed = jobs[0].guard.controls, []
         for job, found in zip(jobs, self.search(jobs, settings, controls.opening, scored), strict=True):
-            job.headlines = found
-            if not all(job.guard.accepts(headline.text) for headline in found):
+            sound = [one for headline in found if (one := self._made_sound(headline, job))]
+            job.headlines = sound if len(sound) == len(found) else found
+            if len(sound) < len(found):
                 job.words = _words_that_fit(found[0].text, controls)
                 failed.append(job)
         failed = self._repair(failed, settings, controls.opening, scored)
@@ -125,6 +125,16 @@ class Writer:
         word = self.articles.encode(controls.required_word or "", job.article)
         first = self.model.config.unk_token_id + 1
         return control_ids(first, style, job.words, word) + job.article.ids
+
+    def _made_sound(self, headline: Headline, job: Job) -> Headline | None:
+        """The commonest fault is a stray quote, which can go without another search."""
+        if job.guard.accepts(headline.text):
+            return headline
+        text = without_stray_marks(headline.text)
+        if not job.guard.accepts(text):
+            return None
+        tokens = [headline.tokens[0], *self.articles.labels(text, job.article, 2 * len(headline.tokens))]
+        return Headline(text, headline.score, tokens)
 
     def _repair(
         self, jobs: list[Job], settings: dict[str, Any], opening: str | None, scored: bool

@@ -6,14 +6,14 @@ form scores better by leaving it out: «وزارة الثقافة متحفا ج�
 
 import re
 
-from .morphology import patterns
-
 SUBJECT_WITHIN = 3  # words after the lead's verb
 VERB_WITHIN = 6  # words of the headline's start
 _NO_VERB = re.compile(
     "و?(?:[بل]?ال.+|.+ة|في|من|مع|على|بعد|قبل|منذ|رغم|عندما|بينما|هل|لا|لم|لن|إن|إذا|ما|قد|هذا|هذه)"
 )
 _PRESENT_OR_PAUSE = re.compile(r"س?[يت]\w\w+|.*(?::|\.\.)")
+# Nouns that start as a present verb does: «تحذير», «توسعة», «تعديلات», «تركيا».
+_NOUN = re.compile(r"ت[^ت]\wي\w(?:ا|ه|ها|هم)?|\w+(?:ة|يا)|\w{4,}ات|تحت|تجاه|يوم")
 
 
 def lacks_its_verb(headline: str, lead: str) -> bool:
@@ -21,7 +21,9 @@ def lacks_its_verb(headline: str, lead: str) -> bool:
     (verb, *subject), words = lead.split()[: 1 + SUBJECT_WITHIN] or [""], headline.split()
     if len(words) < 2 or words[0] not in subject or _NO_VERB.fullmatch(verb):
         return False
-    roots, start = {root for root, _ in patterns(verb)}, words[:VERB_WITHIN]
-    if roots.intersection(root for word in start for root, _ in patterns(word)):
-        return False
-    return not any(_PRESENT_OR_PAUSE.fullmatch(word) for word in start)
+    rest = (word for word in words[:VERB_WITHIN] if word not in subject)  # «ترامب» is no verb
+    return not any(
+        word in (verb, verb.removeprefix("و"))
+        or (_PRESENT_OR_PAUSE.fullmatch(word) and not _NOUN.fullmatch(word))
+        for word in rest
+    )

@@ -11,7 +11,7 @@ from ..modeling.articles import QuickTokenizer, pad
 from ..modeling.base import IGNORED
 from ..modeling.configuration import PointerConfig
 from ..modeling.controls import CONTROL_TOKENS
-from ..modeling.pointer import PointerForConditionalGeneration, copied_share, origins
+from ..modeling.pointer import PointerForConditionalGeneration
 from ..text.assembly import SPECIAL_TOKENS
 from .lexicon import learn_tables, refit_generator
 from .recipe import Recipe
@@ -58,8 +58,7 @@ def fill_tables(model: Any, pairs: Pairs, tokenizer: PreTrainedTokenizerFast, re
     model.encoder.lexicon.load_state_dict(learn_tables(tokens, _AsLists(pairs), model.config), strict=False)
     if recipe.model.copy_share is None:
         sources, labels = zip(*pairs[:: 1 + len(pairs) // ROWS_FOR_COPY_SHARE], strict=True)
-        forms = model.encoder.lexicon.forms[pad(sources, 0)].transpose(1, 2)
-        shares = copied_share(*origins(forms, pad(labels, IGNORED), model.config))
+        shares = model.copied_shares(pad(sources, 0), pad(labels, IGNORED))
         model.config.copy_share = round(shares.quantile(COPY_SHARE_QUANTILE).item(), 2)
     model.generation_config = special_token_settings(tokenizer, tokenizer.bos_token_id)
     return model

@@ -7,7 +7,6 @@ from torch import Tensor
 from ..evaluation.metrics import ROUGE
 from ..evaluation.words import split_words
 from ..modeling.base import IGNORED
-from ..modeling.pointer import copied_share, origins
 from ..text.verbs import SUBJECT_WITHIN, lacks_its_verb
 
 CANDIDATES = 6
@@ -31,8 +30,7 @@ def risk(model: Any, tokenizer: Any, input_ids: Tensor, labels: Tensor) -> Tenso
     ]
 
     found = found.masked_fill(found == config.pad_token_id, IGNORED)  # (rows × candidates, target)
-    forms = model.encoder.lexicon.forms[input_ids[:, : config.max_source_length]].transpose(1, 2)
-    copied = copied_share(*origins(forms.repeat_interleave(CANDIDATES, 0), found, config))
+    copied = model.copied_shares(input_ids.repeat_interleave(CANDIDATES, 0), found)
     gains = (copied.new_tensor(rewards) + COPYING * copied).view(-1, CANDIDATES)  # (rows, candidates)
     candidates = found.unflatten(0, gains.shape)
     lengths = (candidates != IGNORED).sum(2)

@@ -1,7 +1,7 @@
 import pytest
 
 from hf_arheadline.modeling.controls import CONTROL_TOKENS, Controls, control_ids, style_of
-from hf_arheadline.modeling.guards import Guard, new_words, overlap
+from hf_arheadline.modeling.guards import Guard, new_words, overlap, without_stray_marks
 from hf_arheadline.modeling.known_words import KnownWords
 
 ARTICLE = "قال وزير الطاقة إن سعر الذهب بلغ 1,094.50 دولار في ٢٠٢٤، بزيادة 7 نقاط في نواكشوط."
@@ -133,3 +133,16 @@ def test_known_words_keep_their_saved_form():
     reopened = KnownWords(known.saved())
     assert all(f"كلمة{n}" in reopened for n in range(1000))
     assert not any(f"أخرى{n}" in reopened for n in range(1000))
+
+
+@pytest.mark.parametrize(
+    ("text", "mended"),
+    [
+        ("«الهلال» يهزم «النصر", "«الهلال» يهزم النصر"),
+        ("الهلال»: فوز ثمين", "الهلال: فوز ثمين"),
+        ('و«الهلال" ( يفوز', "والهلال يفوز"),
+        ('قال: "فوز (ثمين)"', 'قال: "فوز (ثمين)"'),
+    ],
+)
+def test_only_marks_without_a_partner_are_dropped(text, mended):
+    assert without_stray_marks(text) == mended

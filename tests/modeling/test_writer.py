@@ -10,6 +10,7 @@ from transformers import pipeline
 from hf_arheadline import STARTER
 from hf_arheadline.cli.main import main
 from hf_arheadline.modeling.guards import overlap
+from hf_arheadline.modeling.search import Found
 
 GOLD = "ارتفع سعر الذهب إلى 1,094.50 دولار للأوقية في تعاملات اليوم، بعد أن تراجع ٣ أيام متتالية."
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
@@ -47,6 +48,20 @@ def test_a_model_that_invents_numbers_is_stopped(search):
     headline = eager(GOLD)[0]["summary_text"]
     assert set(NUMBER.findall(headline)) <= {"1,094.50", "3", "٣"} and "الذهب" in headline
     assert not GOLD.startswith(headline)  # it was searched for, and is not the last resort
+
+
+def test_a_stray_quote_is_dropped_and_the_words_stay(starter, monkeypatch):
+    stray = starter.tokenizer("الذهب «يرتفع إلى 1,094.50 دولار").input_ids
+    searches = []
+
+    def search(model, input_ids, options, guards, forced):
+        searches.append(guards)
+        return [[Found(-1.0, [1, *stray])]]
+
+    monkeypatch.setattr("hf_arheadline.modeling.writer.run_search", search)
+    assert texts(starter(GOLD)) == ["الذهب يرتفع إلى 1,094.50 دولار"] and searches == [[]]
+    tokens = starter(GOLD, return_tensors=True)[0]["summary_token_ids"]
+    assert tokens.tolist() == [1, *starter.tokenizer("الذهب يرتفع إلى 1,094.50 دولار").input_ids]
 
 
 def test_no_length_cuts_a_number_short(starter):
