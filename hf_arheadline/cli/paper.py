@@ -11,7 +11,7 @@ from pathlib import Path
 from ..corpus.preparing import SplitOptions, is_prepared, prepare
 from ..corpus.reading import ReadOptions, read_rows
 from ..errors import InputError
-from ..paper.systems import run_system
+from ..paper.systems import articles_a_second, run_system
 from ..paper.table import figures, markdown
 from ..training.recipe import parse_recipe
 from .options import add_read_options, between
@@ -43,6 +43,8 @@ def main(argv: list[str]) -> None:
     work = (args.systems, [folder / name for name in names], repeat(flags), repeat(articles))
     with ProcessPoolExecutor(args.jobs, multiprocessing.get_context("spawn")) as pool:
         records = dict(zip(names, (pool.map if args.jobs > 1 else map)(run_system, *work), strict=True))
+    for name, record in records.items():  # only now, when no training competes for the cores
+        record["articles_a_second"] = articles_a_second(folder / name, articles)
 
     results = figures(rows, records)
     table = markdown(results, samples, records)

@@ -15,7 +15,7 @@ from ..training.recipe import parse_recipe
 from ..training.run import train
 
 RECORD = "record.json"
-TIMED_ARTICLES, TIMED_THREADS = 64, 2
+TIMED_ARTICLES, TIMED_THREADS = 128, 2
 
 
 def run_system(recipe: str, folder: Path, flags: Sequence[str], articles: list[str]) -> dict[str, Any]:
@@ -44,7 +44,6 @@ def _measure(folder: Path, articles: list[str]) -> dict[str, Any]:
         "parameters": pipeline.model.num_parameters(),
         "headlines": [result["summary_text"] for result in pipeline(articles, **settings)],
         "unknown_pct": _unknown_share(pipeline, articles, settings),
-        "articles_a_second": _speed(pipeline, articles[:TIMED_ARTICLES]),
     }
 
 
@@ -58,8 +57,9 @@ def _unknown_share(pipeline: Any, articles: list[str], settings: dict[str, Any])
     return round(100 * tokens.count(unknown) / max(1, sum(token not in framing for token in tokens)), 1)
 
 
-def _speed(pipeline: Any, articles: list[str]) -> float:
+def articles_a_second(folder: Path, articles: list[str]) -> float:
     """On a CPU whatever trained it, since that is where most headlines are written."""
+    pipeline, articles = load_pipeline(str(folder)), articles[:TIMED_ARTICLES]
     threads, pipeline.device = torch.get_num_threads(), pipeline.model.cpu().device
     torch.set_num_threads(TIMED_THREADS)
     if hasattr(pipeline.model, "compile_search"):
