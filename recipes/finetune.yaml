@@ -2,8 +2,8 @@
 architecture: trained
 
 muon: true
-learning_rate: 0.001
-embedding_lr_factor: 2.5
+learning_rate: 0.0005
+embedding_lr_factor: 6  # a new archive is mostly new words
 adam_beta2: 0.98
 weight_decay: 0.1
 warmup_steps: 0.05
@@ -15,7 +15,7 @@ eval_strategy: epoch
 save_strategy: epoch
 per_device_eval_batch_size: 32
 metric_for_best_model: rougeL
-load_best_model_at_end: true
+load_best_model_at_end: false  # the first epoch ends before the steps that learn from ROUGE
 save_total_limit: 1
 logging_steps: 100
 report_to: tensorboard

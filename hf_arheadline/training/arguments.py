@@ -97,10 +97,10 @@ class ModelArguments:
 @dataclass
 class LoraArguments:
     use_peft: bool = key(False, "Train a LoRA adapter, and leave the pretrained weights as they are.")
-    lora_r: int = key(16, "The adapter's rank.")
-    lora_alpha: int = key(32, "The adapter's output is scaled by this over the rank.")
-    lora_dropout: float = key(0.05, "The share of the adapter's inputs dropped in training.")
-    lora_target_modules: list[str] | None = key(None, "Endings of layers' names. Left out, all linear ones.")
+    lora_r: int = key(16, "The adapter's rank. For a pointer model's word vectors, 64.")
+    lora_alpha: int = key(32, "The output's scale, times the rank. For word vectors, twice the rank.")
+    lora_dropout: float = key(0.05, "The share of a linear layer's inputs that its adapter drops.")
+    lora_target_modules: list[str] | None = key(None, "Endings of linear layers' names, or all-linear.")
 
 
 @dataclass

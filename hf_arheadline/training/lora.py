@@ -9,7 +9,10 @@ from torch import nn
 from ..errors import InputError
 from ..inference.adapters import Adapter, base_name, encoder_weights
 from ..inference.loading import adapter_folder
+from ..modeling.configuration import PointerConfig
 from .recipe import Recipe
+
+RANK_OF_WORD_VECTORS = 64
 
 
 def start_adapter(model: Any, recipe: Recipe, folder: Path) -> None:
@@ -21,15 +24,35 @@ def start_adapter(model: Any, recipe: Recipe, folder: Path) -> None:
     else:
         pieces = getattr(model, "encoder_pieces", None)
         inherited = set(encoder_weights(model, name, pieces) if pieces else model.state_dict())
-        lora = LoraConfig(
-            base_model_name_or_path=base_name(name),
-            r=keys.lora_r,
-            lora_alpha=keys.lora_alpha,
-            lora_dropout=keys.lora_dropout,
-            target_modules=_targets(model, inherited, recipe),
+        is_pointer = model.config.model_type == PointerConfig.model_type
+        if is_pointer and not keys.lora_target_modules:
+            settings = _for_word_vectors(recipe)
+        else:
+            settings = _for_linear_layers(model, inherited, recipe)
+        adapter = Adapter(
+            model, LoraConfig(base_model_name_or_path=base_name(name), **settings), pieces, inherited
         )
-        adapter = Adapter(model, lora, pieces, inherited)
     adapter.save(folder)
+
+
+def _for_word_vectors(recipe: Recipe) -> dict[str, Any]:
+    """A pointer model learns a new archive through its words: adapting its linear layers gains nothing."""
+    rank = recipe.resolved.get("lora_r", RANK_OF_WORD_VECTORS)
+    return {
+        "r": rank,
+        "lora_alpha": recipe.resolved.get("lora_alpha", 2 * rank),
+        "target_modules": [],
+        "target_parameters": ["encoder.lexicon.embedding.weight"],
+    }
+
+
+def _for_linear_layers(model: Any, inherited: set[str], recipe: Recipe) -> dict[str, Any]:
+    return {
+        "r": recipe.lora.lora_r,
+        "lora_alpha": recipe.lora.lora_alpha,
+        "lora_dropout": recipe.lora.lora_dropout,
+        "target_modules": _targets(model, inherited, recipe),
+    }
 
 
 def _targets(model: Any, inherited: set[str], recipe: Recipe) -> list[str]:

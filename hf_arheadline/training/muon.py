@@ -17,7 +17,12 @@ class MuonAdamW(torch.optim.AdamW):
     def __init__(
         self, model: nn.Module, args: HeadlineTrainingArguments, pretrained: set[nn.Parameter]
     ) -> None:
-        tables = {m.weight for m in model.modules() if isinstance(m, nn.Embedding | nn.EmbeddingBag)}
+        tables = {
+            weight
+            for module in model.modules()  # a table's LoRA factors count as the table
+            if isinstance(getattr(module, "base_layer", module), nn.Embedding | nn.EmbeddingBag)
+            for weight in module.parameters()
+        }
         embeddings, matrices, vectors, inherited = [], [], [], []
         for parameter in (parameter for parameter in model.parameters() if parameter.requires_grad):
             if parameter in pretrained:

@@ -12,8 +12,10 @@ from ..text.verbs import SUBJECT_WITHIN, lacks_its_verb
 CANDIDATES = 6
 SHARPNESS = 3.0
 WEIGHT = 60.0  # of a row's risk, beside a token's loss
-# By ROUGE alone, headlines become heaps of keywords. These reward keeping to the article, and a verb.
-COPYING, VERB = 0.3, 0.25
+# By ROUGE alone, headlines become heaps of keywords. These reward keeping to the article, having a verb,
+# and saying a word once.
+COPYING, VERB, REPEAT = 0.3, 0.25, 0.15
+LONGEST_PARTICLE = 3
 
 
 def risk(model: Any, tokenizer: Any, input_ids: Tensor, labels: Tensor) -> Tensor:
@@ -39,5 +41,8 @@ def risk(model: Any, tokenizer: Any, input_ids: Tensor, labels: Tensor) -> Tenso
 
 
 def _reward(headline: str, reference: str, lead: str) -> float:
-    scores = ROUGE.score(" ".join(split_words(reference)), " ".join(split_words(headline)))
-    return scores["rougeL"].fmeasure + scores["rouge2"].fmeasure - VERB * lacks_its_verb(headline, lead)
+    words = split_words(headline)
+    scores = ROUGE.score(" ".join(split_words(reference)), " ".join(words))
+    content = [word for word in words if len(word) > LONGEST_PARTICLE]
+    faults = VERB * lacks_its_verb(headline, lead) + REPEAT * (len(set(content)) < len(content))
+    return scores["rougeL"].fmeasure + scores["rouge2"].fmeasure - faults

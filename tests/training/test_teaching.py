@@ -7,7 +7,7 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from hf_arheadline.cli.main import main
 from hf_arheadline.training.lexicon import refit_generator
-from hf_arheadline.training.risk import risk
+from hf_arheadline.training.risk import _reward, risk
 from hf_arheadline.training.teaching import consensus, passages_of
 
 LEAD = "قال الوزير إن الجسر الجديد سيفتتح في الصيف المقبل."
@@ -60,6 +60,18 @@ def test_risk_moves_the_best_candidate_to_the_top(trained, sample):
         risk(model, tokenizer, article, wanted).backward()
         optimizer.step()
     assert margin() > before + 0.1
+
+
+@pytest.mark.parametrize(
+    ("headline", "reward"),
+    [
+        ("الوزير يفتتح الجسر", 1 + 1),
+        ("الوزير الجسر", 0.8 + 0 - 0.25),  # no verb
+        ("الوزير يفتتح الجسر الوزير", 6 / 7 + 0.8 - 0.15),  # a word twice
+    ],
+)
+def test_the_reward_is_rouge_less_the_faults(headline, reward):
+    assert _reward(headline, "الوزير يفتتح الجسر", "افتتح الوزير صباح اليوم الجسر") == pytest.approx(reward)
 
 
 def test_fine_tuning_lets_the_model_write_what_the_new_headlines_need(random_pointer):
