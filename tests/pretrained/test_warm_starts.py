@@ -158,3 +158,19 @@ def test_faults_of_headlines():
     assert "sentinels" in fault_of(["<extra_id_0> خبر", "<extra_id_0>.", "خبر"])
     assert fault_of(["", " . ", "خبر"]) == "empty"
     assert fault_of(["خبر", "خبر", "عنوان"]) is None
+
+
+@pytest.mark.parametrize(
+    ("recipe", "family", "keys"),
+    [
+        ("arat5-lora", "t5", {"use_peft": False}),
+        ("arat5-lora", "arabart", {}),
+        ("camelbert", "bert", {"architecture": "bert2bert"}),
+    ],
+)
+def test_the_plain_attention_of_bfloat16_training_is_not_saved(
+    recipe, family, keys, fit, checkpoint, in_training, tmp_path
+):
+    assert fit(recipe, tmp_path, checkpoint(family), bf16=True, **keys) == 0
+    assert in_training[-1].model.config._attn_implementation == "eager"
+    assert "eager" not in (tmp_path / "config.json").read_text()
