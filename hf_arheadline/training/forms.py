@@ -1,7 +1,8 @@
 """Learn into which other forms headlines turn each word: «فاز» into «يفوز», «أطلق» into «إطلاق»."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -11,11 +12,10 @@ from ..text.normalization import WORD_START
 MIN_RULE_USES = 3
 RULES_A_PATTERN = 40
 PRIOR_USES = 50  # how often a word must occur for its own record to weigh as much as its pattern's
+Pairs = Sequence[tuple[Any, Any]]  # the ids of the tokens that the encoder reads, and of the headline
 
 
-def learn_forms(
-    tokens: Sequence[str], pairs: Iterable[tuple[list[int], list[int]]], count: int
-) -> np.ndarray:
+def learn_forms(tokens: Sequence[str], pairs: Pairs, count: int) -> np.ndarray:
     """For each token, itself, then its likeliest other forms, then padding: (vocabulary, count)."""
     readings = [sorted(patterns(token[1:])) if token[0] == WORD_START else [] for token in tokens]
     spelt = {reading: token for token, some in enumerate(readings) for reading in some}

@@ -1,7 +1,7 @@
 """Learn the pointer model's tables from a tokenised corpus."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from ..modeling.configuration import PointerConfig
 from ..modeling.lexicon import AFFIX_CLASSES
 from ..text.assembly import SPECIAL_TOKENS
 from ..text.morphology import Parts, fold, split_affixes
-from .forms import learn_forms
+from .forms import Pairs, learn_forms
 
 OWN_ROW_SHARE = 0.4  # of the embedding's rows; the others are for n-grams
 SUFFIX_CLASSES = 16
@@ -21,7 +21,7 @@ MIN_GAIN = 3  # in uses, for a token to take the slot of another
 class _Usage:
     """How often each token stands in articles, in headlines, and in a headline but not in its article."""
 
-    def __init__(self, pairs: Iterable[tuple[list[int], list[int]]], size: int) -> None:
+    def __init__(self, pairs: Pairs, size: int) -> None:
         self.in_articles, self.in_headlines, self.not_copied = np.zeros((3, size))
         for source, headline in pairs:
             np.add.at(self.in_articles, source, 1)
@@ -29,11 +29,8 @@ class _Usage:
             self.not_copied[list(set(headline).difference(source))] += 1
 
 
-def learn_tables(
-    tokens: Sequence[str], pairs: Iterable[tuple[list[int], list[int]]], config: PointerConfig
-) -> dict[str, torch.Tensor]:
-    """Fill a `Lexicon`. `pairs` are the tokens that the encoder reads and those of the headline. They are
-    gone through twice."""
+def learn_tables(tokens: Sequence[str], pairs: Pairs, config: PointerConfig) -> dict[str, torch.Tensor]:
+    """Fill a `Lexicon`."""
     parts = [split_affixes(token) for token in tokens]
     usage = _Usage(pairs, len(tokens))
     need = usage.not_copied + 0.1 * usage.in_headlines + 1e-6 * usage.in_articles
@@ -57,7 +54,7 @@ def learn_tables(
     return {name: torch.from_numpy(table) for name, table in tables.items()}
 
 
-def refit_generator(model: Any, pairs: Iterable[tuple[list[int], list[int]]]) -> None:
+def refit_generator(model: Any, pairs: Pairs) -> None:
     """Let a trained model write what a new corpus often needs, in place of tokens that it never does."""
     needed = Counter(token for source, headline in pairs for token in set(headline).difference(source))
     generated = model.encoder.lexicon.generated

@@ -1,6 +1,6 @@
 """Build an untrained pointer model, and its tokenizer, to fit a corpus."""
 
-from collections.abc import Iterator
+from array import array
 from typing import Any
 
 import numpy as np
@@ -13,13 +13,13 @@ from ..modeling.configuration import PointerConfig
 from ..modeling.controls import CONTROL_TOKENS
 from ..modeling.pointer import PointerForConditionalGeneration
 from ..text.assembly import SPECIAL_TOKENS
+from .forms import Pairs
 from .lexicon import learn_tables, refit_generator
 from .recipe import Recipe
 from .vocabularies import build_tokenizer, settings_for, special_token_settings
 
 COPY_SHARE_QUANTILE = 0.94
 ROWS_FOR_COPY_SHARE = 4000
-Pairs = list[tuple[np.ndarray, np.ndarray]]  # the tokens that the encoder reads, and those of the headline
 
 
 def build_pointer(rows: Dataset, recipe: Recipe) -> tuple[Any, PreTrainedTokenizerFast]:
@@ -30,7 +30,7 @@ def build_pointer(rows: Dataset, recipe: Recipe) -> tuple[Any, PreTrainedTokeniz
 
 
 def refit_pointer(model: Any, rows: Dataset, tokenizer: PreTrainedTokenizerFast, recipe: Recipe) -> None:
-    refit_generator(model, _AsLists(token_pairs(rows, tokenizer, recipe, model.config.max_source_length)))
+    refit_generator(model, token_pairs(rows, tokenizer, recipe, model.config.max_source_length))
 
 
 def token_pairs(rows: Dataset, tokenizer: PreTrainedTokenizerFast, recipe: Recipe, length: int = 0) -> Pairs:
@@ -40,7 +40,7 @@ def token_pairs(rows: Dataset, tokenizer: PreTrainedTokenizerFast, recipe: Recip
         for text, headline in zip(batch["article"], batch["headline"], strict=True):
             article = articles.read([text])
             labels = articles.labels(headline, article, recipe.data.max_target_length)
-            pairs.append((np.array(article.ids[:length], np.int32), np.array(labels, np.int32)))
+            pairs.append((array("i", article.ids[:length]), array("i", labels)))  # lists are far larger
     return pairs
 
 
@@ -55,20 +55,10 @@ def pointer_settings(tokenizer: PreTrainedTokenizerFast, recipe: Recipe) -> dict
 
 def fill_tables(model: Any, pairs: Pairs, tokenizer: PreTrainedTokenizerFast, recipe: Recipe) -> Any:
     tokens = tokenizer.convert_ids_to_tokens(list(range(len(tokenizer))))
-    model.encoder.lexicon.load_state_dict(learn_tables(tokens, _AsLists(pairs), model.config), strict=False)
+    model.encoder.lexicon.load_state_dict(learn_tables(tokens, pairs, model.config), strict=False)
     if recipe.model.copy_share is None:
         sources, labels = zip(*pairs[:: 1 + len(pairs) // ROWS_FOR_COPY_SHARE], strict=True)
         shares = model.copied_shares(pad(sources, 0), pad(labels, IGNORED))
         model.config.copy_share = round(shares.quantile(COPY_SHARE_QUANTILE).item(), 2)
     model.generation_config = special_token_settings(tokenizer, tokenizer.bos_token_id)
     return model
-
-
-class _AsLists:
-    """The pairs as lists, which take too much memory to keep."""
-
-    def __init__(self, pairs: Pairs) -> None:
-        self.pairs = pairs
-
-    def __iter__(self) -> Iterator[tuple[list[int], list[int]]]:
-        return ((source.tolist(), labels.tolist()) for source, labels in self.pairs)
