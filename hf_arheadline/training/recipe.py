@@ -44,7 +44,7 @@ _POSITIVE = (
 # A pretrained vocabulary has shorter pieces than ours, and a sound headline may have a pair of them twice.
 PIECE_DEFAULTS = {"max_source_length": 192, "no_repeat_ngram_size": 4}
 _METRICS = ("loss", *OVERLAP_METRICS)
-_SHARES = "risk_share dropout word_dropout lora_dropout label_smoothing_factor"
+_SHARES = "risk_share start_share dropout word_dropout lora_dropout label_smoothing_factor"
 
 
 @dataclass
@@ -101,7 +101,7 @@ def parse_recipe(argv: list[str]) -> Recipe:
 
     # The defaults of transformers are left out, so that the saved recipe outlives its renamed keys.
     stock = {field.name for field in dataclasses.fields(HeadlineTrainingArguments.__base__)}  # type: ignore[arg-type]
-    stock |= {"freeze_encoder", *(field.name for field in dataclasses.fields(LoraArguments))}
+    stock |= {"freeze_encoder", "start_share", *(field.name for field in dataclasses.fields(LoraArguments))}
     if values["architecture"] == "trained":  # whose own settings stand, unless others are given
         stock |= {field.name for field in dataclasses.fields(ModelArguments)}
     resolved = {

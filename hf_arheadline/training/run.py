@@ -19,6 +19,7 @@ from ..inference.auto import ADAPTER_BASE
 from ..modeling.articles import ArticleTokenizer
 from ..modeling.base import IGNORED
 from .arguments import HeadlineTrainingArguments
+from .blending import blend, trainable_copy
 from .checks import check_headlines
 from .encoders import freeze_unused
 from .examples import collate
@@ -53,6 +54,7 @@ def _train(recipe: Recipe, folder: Path) -> dict[str, float]:
 
     trainer = load_trainer(folder / START, args)
     freeze_unused(trainer.model, recipe.model.freeze_encoder)
+    start = trainable_copy(trainer.model) if args.start_share and args.eval_strategy != "no" else None
     checkpoint = args.resume_from_checkpoint or last_checkpoint(folder)
     if checkpoint and args.should_save:
         logger.info("Resuming from %s", checkpoint)
@@ -68,6 +70,9 @@ def _train(recipe: Recipe, folder: Path) -> dict[str, float]:
     for entry in state.log_history:
         if entry["step"] == kept_step and "eval_loss" in entry:
             results |= entry
+    if start:
+        with contextlib.redirect_stdout(sys.stderr):
+            results |= blend(trainer, start, args.start_share)
     trainer.accelerator.wait_for_everyone()
     if args.should_save:
         trainer.save_weights(folder)
