@@ -9,6 +9,7 @@ weight_decay: 0.1
 warmup_steps: 0.05
 num_train_epochs: 2
 risk_share: 0.35
+start_rows: 2500
 per_device_train_batch_size: 32
 
 eval_strategy: epoch

@@ -111,7 +111,7 @@ class HeadlineTrainingArguments(Seq2SeqTrainingArguments):
     embedding_lr_factor: float = key(1.0, "With `muon`, embeddings learn this many times as fast.")
     pretrained_learning_rate: float = key(5e-5, "With `muon`, AdamW's rate for pretrained weights.")
     risk_share: float = key(0.0, "The last share of the run, in which a pointer also learns from its ROUGE.")
-    start_share: float = key(0.0, "The share of the starting weights that is blended back in at the end.")
+    start_rows: int = key(0, "At the end, blend the starting weights back in, as if they were so many rows.")
     loss_per_row: bool = key(False, "Divide the summed loss by the batch's rows, and not by its tokens.")
     paper_settings: bool = key(False, "Put the paper's settings in place of the recipe's.")
     cpu_threads: int | None = key(None, "Threads a process. Left out, the processes share all cores.")

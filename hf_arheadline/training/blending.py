@@ -9,10 +9,15 @@ from typing import Any
 import torch
 from torch import Tensor
 
+LARGEST_SHARE = 0.6  # so that even a few rows leave their mark
 # A few validation rows are a noisy judge, so the blend stands unless they are clearly against it.
 ROUGE_MARGIN = 1.0
 Weights = dict[str, Tensor]
 logger = logging.getLogger(__name__)
+
+
+def start_share(start_rows: int, rows: int) -> float:
+    return round(min(start_rows / (start_rows + rows), LARGEST_SHARE), 3)
 
 
 def trainable_copy(model: Any) -> Weights:
@@ -24,8 +29,9 @@ def trainable_copy(model: Any) -> Weights:
     }
 
 
-def blend(trainer: Any, start: Weights, share: float) -> dict[str, float]:
+def blend(trainer: Any, start: Weights) -> dict[str, float]:
     """Leave the blend or the trained weights in the model, and return the scores of those left."""
+    share = start_share(trainer.args.start_rows, len(trainer.train_dataset))
     trained, plain_scores = trainable_copy(trainer.model), trainer.evaluate()
     _move(trainer.model, start, share)
     scores = trainer.evaluate()

@@ -44,7 +44,7 @@ _POSITIVE = (
 # A pretrained vocabulary has shorter pieces than ours, and a sound headline may have a pair of them twice.
 PIECE_DEFAULTS = {"max_source_length": 192, "no_repeat_ngram_size": 4}
 _METRICS = ("loss", *OVERLAP_METRICS)
-_SHARES = "risk_share start_share dropout word_dropout lora_dropout label_smoothing_factor"
+_SHARES = "risk_share dropout word_dropout lora_dropout label_smoothing_factor"
 
 
 @dataclass
@@ -101,7 +101,7 @@ def parse_recipe(argv: list[str]) -> Recipe:
 
     # The defaults of transformers are left out, so that the saved recipe outlives its renamed keys.
     stock = {field.name for field in dataclasses.fields(HeadlineTrainingArguments.__base__)}  # type: ignore[arg-type]
-    stock |= {"freeze_encoder", "start_share", *(field.name for field in dataclasses.fields(LoraArguments))}
+    stock |= {"freeze_encoder", "start_rows", *(field.name for field in dataclasses.fields(LoraArguments))}
     if values["architecture"] == "trained":  # whose own settings stand, unless others are given
         stock |= {field.name for field in dataclasses.fields(ModelArguments)}
     resolved = {
@@ -191,6 +191,8 @@ def _check_values(values: dict[str, Any]) -> None:
     for name in _SHARES.split():
         if not 0 <= values[name] < 1:
             raise InputError(f"{name} must be from 0 to below 1, not {values[name]}")
+    if values["start_rows"] < 0:
+        raise InputError(f"start_rows must be at least 0, not {values['start_rows']}")
     if values["hidden_size"] % 8:
         raise InputError(f"hidden_size must be a multiple of 8, not {values['hidden_size']}")
     if values["hidden_size"] % values["num_attention_heads"]:

@@ -54,7 +54,7 @@ def _train(recipe: Recipe, folder: Path) -> dict[str, float]:
 
     trainer = load_trainer(folder / START, args)
     freeze_unused(trainer.model, recipe.model.freeze_encoder)
-    start = trainable_copy(trainer.model) if args.start_share and args.eval_strategy != "no" else None
+    start = trainable_copy(trainer.model) if args.start_rows and args.eval_strategy != "no" else None
     checkpoint = args.resume_from_checkpoint or last_checkpoint(folder)
     if checkpoint and args.should_save:
         logger.info("Resuming from %s", checkpoint)
@@ -72,7 +72,7 @@ def _train(recipe: Recipe, folder: Path) -> dict[str, float]:
             results |= entry
     if start:
         with contextlib.redirect_stdout(sys.stderr):
-            results |= blend(trainer, start, args.start_share)
+            results |= blend(trainer, start)
     trainer.accelerator.wait_for_everyone()
     if args.should_save:
         trainer.save_weights(folder)

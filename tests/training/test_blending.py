@@ -12,7 +12,7 @@ from hf_arheadline.training import blending
 @pytest.fixture
 def finetune(trained, tmp_path):
     def run(name, start=trained, **keys):
-        keys = {"num_train_epochs": 1, "risk_share": 0, "start_share": 0.3, "max_train_samples": 64} | keys
+        keys = {"num_train_epochs": 1, "risk_share": 0, "max_train_samples": 64} | keys
         keys |= {"train_data": "sample/articles.jsonl", "model_name_or_path": start, "bf16": False}
         keys |= {"output_dir": tmp_path / name, "report_to": "none", "cpu_threads": 1}
         assert main(["train", "finetune", *(f"--{key}={value}" for key, value in keys.items())]) == 0
@@ -36,8 +36,9 @@ def results(folder):
 
 
 @pytest.mark.parametrize("use_peft", [False, True])
-def test_the_saved_model_has_moved_by_the_rest_of_the_share(use_peft, finetune, trained, always_blending):
-    plain, blended = (finetune(f"{share}", start_share=share, use_peft=use_peft) for share in (0, 0.25))
+def test_the_saved_model_weighs_start_and_end_by_their_rows(use_peft, finetune, trained, always_blending):
+    keys = {"max_train_samples": 60, "use_peft": use_peft}
+    plain, blended = (finetune(f"{rows}", start_rows=rows, **keys) for rows in (0, 20))
     start, end = weights(trained), weights(plain)
     assert max((end[name] - start[name]).abs().max() for name in start) > 1e-3
     expected = {name: 0.25 * start[name] + 0.75 * end[name] for name in start}
@@ -46,12 +47,13 @@ def test_the_saved_model_has_moved_by_the_rest_of_the_share(use_peft, finetune, 
     assert results(blended)["eval_loss"] != results(plain)["eval_loss"]
 
 
-def test_a_blend_that_validation_is_against_is_undone(finetune, train_arguments, tmp_path):
+def test_a_blend_that_validation_is_against_is_undone(finetune, train_arguments, monkeypatch, tmp_path):
+    monkeypatch.setattr(blending, "LARGEST_SHARE", 1)
     untrained = tmp_path / "untrained"
     assert main(["train", *train_arguments(untrained, max_steps=1, learning_rate=1e-9)]) == 0
     keys = {"max_train_samples": 1000, "num_train_epochs": 4, "learning_rate": 0.01}
-    folder = finetune("learnt", untrained, start_share=0.99, **keys)
-    plain = finetune("plain", untrained, start_share=0, **keys)
+    folder = finetune("learnt", untrained, **keys)
+    plain = finetune("plain", untrained, start_rows=0, **keys)
     torch.testing.assert_close(weights(folder), weights(plain), atol=0, rtol=0)
     assert results(folder)["start_share"] == 0
     assert results(folder)["eval_rougeL"] == results(plain)["eval_rougeL"] > 30
@@ -65,4 +67,4 @@ def test_a_resumed_run_blends_with_the_first_start(finetune, always_blending, mo
     (cut / "train_results.json").unlink()
     shutil.rmtree(cut / "checkpoint-4")
     torch.testing.assert_close(weights(finetune("cut", num_train_epochs=2)), weights(whole), atol=0, rtol=0)
-    assert results(cut)["start_share"] == 0.3
+    assert results(cut)["start_share"] == 0.6
