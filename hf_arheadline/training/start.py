@@ -55,7 +55,8 @@ def build_start(folder: Path, recipe: Recipe) -> None:
         record_origin(model.config, data, base, rows, validation)
         if data.teacher or data.teacher_headlines:
             taught = taught_rows(rows, data.teacher or (), data.teacher_headlines, data.teacher_passages)
-            rows = concatenate_datasets([rows.select_columns(taught.column_names), taught])
+            rows = rows.select_columns(taught.column_names)
+            rows = concatenate_datasets([rows, taught.cast(rows.features)])  # pandas saves another text type
         controls = bool(getattr(model.config, "control_tokens", 0))
         tokenize(rows, articles, data.max_target_length, controls).save_to_disk(partial / "train")
         if validation is not None:

@@ -2,7 +2,7 @@ import json
 
 import pytest
 import torch
-from datasets import Dataset
+from datasets import Dataset, Value
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from hf_arheadline.cli.main import main
@@ -35,6 +35,17 @@ def test_a_student_trains_on_the_teachers_headlines_and_they_can_be_kept(trained
     assert taught > 228 and steps == -(-(228 + taught) // 16)
     assert main(["train", *train_arguments(tmp_path / "b", **keys)]) == 0
     assert (tmp_path / "b/model.safetensors").read_bytes() == (tmp_path / "a/model.safetensors").read_bytes()
+
+
+def test_teachers_take_a_prepared_folder_that_was_saved_again(trained, train_arguments, tmp_path):
+    """As pandas does, with another type for the text."""
+    corpus = tmp_path / "corpus"
+    assert main(["prepare", "sample/articles.jsonl", "--test_size=0", f"--output={corpus}"]) == 0
+    rows = Dataset.from_parquet(str(corpus / "train.parquet"), cache_dir=tmp_path / "cache")
+    rows.take(8).cast_column("headline", Value("large_string")).to_parquet(corpus / "train.parquet")
+    keys = {"train_data": corpus, "teacher": trained, "num_train_epochs": 1, "per_device_train_batch_size": 8}
+    assert main(["train", *train_arguments(tmp_path / "student", **keys)]) == 0
+    assert json.loads((tmp_path / "student/train_results.json").read_text())["step"] > 1
 
 
 def test_risk_moves_the_best_candidate_to_the_top(trained, sample):
