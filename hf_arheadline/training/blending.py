@@ -29,10 +29,11 @@ def trainable_copy(model: Any) -> Weights:
     }
 
 
-def blend(trainer: Any, start: Weights) -> dict[str, float]:
+def blend(trainer: Any, start: Weights, results: dict[str, float]) -> dict[str, float]:
     """Leave the blend or the trained weights in the model, and return the scores of those left."""
     share = start_share(trainer.args.start_rows, len(trainer.train_dataset))
-    trained, plain_scores = trainable_copy(trainer.model), trainer.evaluate()
+    plain_scores = results if "eval_rougeL" in results else trainer.evaluate()
+    trained = trainable_copy(trainer.model)
     _move(trainer.model, start, share)
     scores = trainer.evaluate()
     if (loss := plain_scores["eval_rougeL"] - scores["eval_rougeL"]) <= ROUGE_MARGIN:

@@ -72,7 +72,7 @@ def _train(recipe: Recipe, folder: Path) -> dict[str, float]:
             results |= entry
     if start:
         with contextlib.redirect_stdout(sys.stderr):
-            results |= blend(trainer, start)
+            results |= blend(trainer, start, results)
     trainer.accelerator.wait_for_everyone()
     if args.should_save:
         trainer.save_weights(folder)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from .stopping import TimeBudget
 class HeadlineTrainer(Seq2SeqTrainer):
     args: HeadlineTrainingArguments
     optimizer: torch.optim.Optimizer | None
+    searcher: Any  # the model that writes the validation's headlines
 
     def __init__(self, model: Any, adapter: Any = None, **kwargs: Any) -> None:
         self.adapter = adapter  # the `Adapter` that is in the model
@@ -142,6 +144,9 @@ class HeadlineTrainer(Seq2SeqTrainer):
     def evaluation_loop(self, *args: Any, **kwargs: Any) -> Any:
         # The parent's way also gathers the rows that were repeated to fill every process's last batch.
         self.gather_function = self.accelerator.gather_for_metrics
+        self.searcher = self.model
+        if self.adapter and self.adapter.lora.target_parameters:  # whose table is rebuilt at every lookup
+            self.searcher = deepcopy(self.adapter).merge().eval()
         return super().evaluation_loop(*args, **kwargs)
 
     @torch.no_grad()
@@ -149,7 +154,7 @@ class HeadlineTrainer(Seq2SeqTrainer):
         """Search as the saved model will. The parent's way writes its own defaults into the model."""
         inputs = self._prepare_inputs(inputs)
         with self.accelerator.autocast() if self.args.device.type == "cuda" else nullcontext():
-            tokens = self.model.generate(
+            tokens = self.searcher.generate(
                 input_ids=inputs["input_ids"], attention_mask=inputs["attention_mask"]
             )
         return self.compute_loss(model, inputs), tokens, inputs["labels"]
