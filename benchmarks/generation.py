@@ -15,9 +15,9 @@ import torch
 from hf_arheadline.cli.main import main
 from hf_arheadline.corpus.reading import read_rows
 from hf_arheadline.inference import loading
+from hf_arheadline.inference.pipeline import BATCH_SIZE
 from hf_arheadline.modeling.articles import Article, pad
-from hf_arheadline.modeling.controls import Controls
-from hf_arheadline.modeling.pipeline import BATCH_SIZE
+from hf_arheadline.writing.controls import Controls
 
 from .commands import run_command
 from .peers import SOURCE_LENGTH, bart_tokenizer, converted_bart

@@ -14,8 +14,8 @@ from hf_arheadline.evaluation.metrics import measure as measure_rows
 from hf_arheadline.evaluation.metrics import score
 from hf_arheadline.evaluation.words import split_words
 from hf_arheadline.inference.loading import load_pipeline
-from hf_arheadline.modeling.cleaning import clean_article
 from hf_arheadline.text.verbs import lacks_its_verb
+from hf_arheadline.writing.cleaning import clean_article
 
 CONTROLLED_ROWS = 300
 PREPOSITIONS = {"في", "من", "على", "إلى", "عن", "مع", "ب", "ل", "بين", "بعد", "ضد", "حول"}

@@ -7,7 +7,7 @@ from typing import Any
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, PreTrainedConfig, pipelines
 
 from .inference.auto import AutoHeadlineModel
-from .modeling.pipeline import HeadlinePipeline
+from .inference.pipeline import HeadlinePipeline
 from .modeling.pointer import PointerForConditionalGeneration
 from .modeling.recurrent import (
     AttentionForConditionalGeneration,

@@ -1,19 +1,20 @@
 """Give a saved model the code, and the keys in its config, with which it runs without this package."""
 
 import json
-import shutil
+import re
+import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from transformers import AutoModelForSeq2SeqLM
-from transformers.dynamic_module_utils import get_relative_import_files
 
+from .inference.pipeline import HeadlinePipeline
 from .modeling.configuration import HeadlineConfig
-from .modeling.pipeline import HeadlinePipeline
 
 ENTRY = "modeling_arheadline"
 PIPELINES = {"summarization": {"impl": f"{ENTRY}.HeadlinePipeline", "pt": ["AutoModelForSeq2SeqLM"]}}
-SOURCES = Path(__file__).parent / "modeling"
+_RELATIVE_IMPORT = re.compile(r"^( *)from (\.+)([\w.]+) import ", re.MULTILINE)
 _ENTRY_CODE = '''\
 """The classes that config.json names. The code is from hf-arheadline, under the Apache-2.0 licence.
 
@@ -39,12 +40,11 @@ def ship_code(folder: Path, config: Any) -> None:
     if isinstance(config, HeadlineConfig):
         model_class = AutoModelForSeq2SeqLM._model_mapping[type(config)]
         classes = {"AutoConfig": type(config), "AutoModelForSeq2SeqLM": model_class}
-    modules = {
-        one.__name__: one.__module__.rpartition(".")[2] for one in (*classes.values(), HeadlinePipeline)
-    }
-    for source in (SOURCES / f"{module}.py" for module in modules.values()):
-        for file in map(Path, {source, *get_relative_import_files(source)}):
-            shutil.copyfile(file, folder / file.name)
+    shipped = (*classes.values(), HeadlinePipeline)
+    sources = {one.__name__: Path(str(sys.modules[one.__module__].__file__)) for one in shipped}
+    for name, code in flat_code(sources.values()).items():
+        (folder / name).write_bytes(code.encode())
+    modules = {name: source.stem for name, source in sources.items()}
     imports = "\n".join(f"from .{module} import {name}" for name, module in modules.items())
     (folder / f"{ENTRY}.py").write_bytes(
         _ENTRY_CODE.format(imports=imports, names=", ".join(modules)).encode()
@@ -54,6 +54,24 @@ def ship_code(folder: Path, config: Any) -> None:
     if classes:
         saved["auto_map"] = {auto: f"{ENTRY}.{one.__name__}" for auto, one in classes.items()}
     (folder / "config.json").write_bytes(json.dumps(saved, indent=2, sort_keys=True).encode() + b"\n")
+
+
+def flat_code(sources: Iterable[Path]) -> dict[str, str]:
+    """These files and all that they import, by name. transformers finds only `from .sibling import`."""
+    found: dict[str, Path] = {}
+    waiting, code = list(sources), {}
+    while waiting:
+        source = waiting.pop()
+        if found.setdefault(source.name, source) != source:
+            raise RuntimeError(f"{source} and {found[source.name]} cannot both ship under one name")
+        if source.name not in code:
+            text = source.read_text("utf-8")
+            for _, dots, module in _RELATIVE_IMPORT.findall(text):
+                waiting.append(source.parents[len(dots) - 1] / f"{module.replace('.', '/')}.py")
+            code[source.name] = _RELATIVE_IMPORT.sub(
+                lambda line: f"{line[1]}from .{line[3].rpartition('.')[2]} import ", text
+            )
+    return code
 
 
 def names_shipped_code(config: Any) -> bool:

@@ -8,8 +8,8 @@ from typing import Any
 
 import torch
 
-from ..modeling.cleaning import clean_article
-from ..modeling.guards import new_words
+from ..writing.cleaning import clean_article
+from ..writing.guards import new_words
 from .batching import Lane, Result
 from .limits import MAX_CHARACTERS, MAX_QUICK_REQUESTS, MAX_SLOW_REQUESTS
 from .refusals import Refusal

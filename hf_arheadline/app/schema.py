@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from ..modeling.controls import (
+from ..writing.controls import (
     FEWEST_CHARACTERS,
     FEWEST_WORDS,
     MOST_GIVEN_CHARACTERS,

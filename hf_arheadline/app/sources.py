@@ -6,10 +6,10 @@ from collections import defaultdict
 from functools import lru_cache
 from typing import Any
 
-from ..modeling.cleaning import MARKS, clean_headline, normalize
-from ..modeling.controls import style_of
 from ..text.morphology import fold, split_affixes
 from ..text.normalization import WORD_START
+from ..writing.cleaning import MARKS, clean_headline, normalize
+from ..writing.controls import style_of
 from .batching import Result
 from .schema import Settings
 

@@ -9,7 +9,7 @@ from .. import STARTER
 from ..corpus.reading import ReadOptions, read_rows
 from ..corpus.writing import check_output, write_headlines
 from ..errors import InputError
-from ..modeling.controls import MOST_SUGGESTIONS, STYLES, Controls
+from ..writing.controls import MOST_SUGGESTIONS, STYLES, Controls
 from .options import add_read_options, between
 
 

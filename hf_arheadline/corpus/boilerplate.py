@@ -4,7 +4,7 @@ from array import array
 
 import numpy as np
 
-from ..modeling.cleaning import sentence_hash
+from ..writing.cleaning import sentence_hash
 
 MIN_HEADLINES = 10
 MIN_SHARE_OF_ROWS = 1 / 5000  # in a large archive, ordinary sentences recur too

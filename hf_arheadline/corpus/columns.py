@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 
 from ..errors import InputError
-from ..modeling.cleaning import normalize
+from ..writing.cleaning import normalize
 
 # Where a table has several of these, the earlier name wins.
 USUAL_NAMES = {

@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 from dateutil import parser
 
-from ..modeling.cleaning import normalize
+from ..writing.cleaning import normalize
 
 logger = logging.getLogger(__name__)
 

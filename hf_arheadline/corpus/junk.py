@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..modeling.cleaning import begins_story
+from ..writing.cleaning import begins_story
 from .storage import Pair, PairsOnDisk, words_of
 from .stories import Stories, lead_words
 

@@ -11,7 +11,7 @@ import numpy as np
 from tqdm import tqdm
 
 from ..errors import InputError
-from ..modeling.cleaning import clean_headline, split_sentences, story_sentences
+from ..writing.cleaning import clean_headline, split_sentences, story_sentences
 from .boilerplate import BoilerplateCounter
 from .dates import parse_dates
 from .duplicates import duplicates

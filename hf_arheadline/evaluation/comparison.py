@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from ..corpus.reading import Row
-from ..modeling.cleaning import clean_headline
+from ..writing.cleaning import clean_headline
 from .metrics import OVERLAP_METRICS, RowStatistics, measure
 from .significance import RESAMPLES, Samples, bootstrap, interval, paired_test
 from .words import first_words

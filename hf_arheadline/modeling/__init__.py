@@ -1,1 +1,1 @@
-"""Configs, networks, search and pipeline: flat, so that these files can be saved with a model."""
+"""Configs and networks, and what a saved model says about itself."""

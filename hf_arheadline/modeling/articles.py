@@ -10,8 +10,9 @@ import numpy as np
 import torch
 from transformers import PreTrainedTokenizerFast
 
-from .cleaning import split_sentences, story_sentences
+from ..writing.cleaning import split_sentences, story_sentences
 from .configuration import HeadlineConfig
+from .metadata import Metadata
 
 MAX_REMEMBERED_WORDS = 100_000
 LETTERS_JUDGED = 400  # for whether a text is Arabic
@@ -90,7 +91,7 @@ class ArticleTokenizer:
     def for_model(tokenizer: PreTrainedTokenizerFast, config: Any) -> "ArticleTokenizer":
         if not isinstance(config, HeadlineConfig):
             return ArticleTokenizer(tokenizer, config)
-        return (CopyingTokenizer if getattr(config, "spare_tokens", 0) else QuickTokenizer)(tokenizer, config)
+        return (CopyingTokenizer if Metadata.of(config).spare_tokens else QuickTokenizer)(tokenizer, config)
 
     def read_raw(self, article: str) -> Article | None:
         """Clean only as far as the model reads. None where that part is not Arabic text."""

@@ -12,11 +12,11 @@ from torch import Tensor, nn
 from transformers import GenerationConfig, GenerationMixin, PreTrainedModel
 from transformers import initialization as init
 
+from ..search.beam_search import TINY
+from ..search.options import SearchOptions
+from ..search.running import compile_search, run_search
 from .configuration import HeadlineConfig
 from .outputs import DecoderCache, HeadlineOutput, Memory
-from .running import compile_search, run_search
-from .search import TINY
-from .search_options import SearchOptions
 
 IGNORED = -100
 

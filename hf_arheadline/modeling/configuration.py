@@ -1,27 +1,21 @@
-"""What a saved model says about itself."""
+"""The configs of the custom networks."""
 
 from typing import Any
 
 from transformers import PreTrainedConfig
 
-FORMAT_VERSION = 1
+from .metadata import FORMAT_VERSION, Metadata
 
 
 class HeadlineConfig(PreTrainedConfig):
-    """What all custom models share.
-
-    `context_length` is the number of an article's tokens that the model is given. `boilerplate` holds
-    hashes of the sentences that were removed from the training articles, and so from every later one.
-    `known_words` is a filter of the training text's words. A stock class that was trained here has
-    these keys too.
-    """
+    """What all custom models share. `Metadata` explains the keys that are this package's own."""
 
     format_version: int = FORMAT_VERSION
     vocab_size: int = 32000
     context_length: int = 256
     boilerplate: list[str] | None = None
     known_words: str | None = None
-    control_tokens: int = 0  # how many follow the unknown token
+    control_tokens: int = 0
     label_smoothing: float = 0.0
     pad_token_id: int = 0
     bos_token_id: int = 1
@@ -31,21 +25,8 @@ class HeadlineConfig(PreTrainedConfig):
     is_encoder_decoder: bool = True
 
     def __post_init__(self, **kwargs: Any) -> None:
-        check_format(self)
+        Metadata.of(self).check_format()
         super().__post_init__(**kwargs)
-
-
-def check_format(config: PreTrainedConfig) -> None:
-    if (version := getattr(config, "format_version", FORMAT_VERSION)) > FORMAT_VERSION:
-        raise ValueError(
-            f"this model has format version {version}, and this release reads up to {FORMAT_VERSION}; "
-            "upgrade hf-arheadline"
-        )
-
-
-def writes_headlines(config: PreTrainedConfig) -> bool:
-    """The summarization task is also asked of models that were not trained here."""
-    return hasattr(config, "boilerplate")
 
 
 class PointerConfig(HeadlineConfig):

@@ -16,9 +16,9 @@ from ..errors import InputError
 from ..evaluation.comparison import BASELINE, METRIC_TITLES
 from ..inference.batches import headlines_for
 from ..inference.loading import load_pipeline
+from ..provenance.origin import Origin
+from ..provenance.records import RECIPE, RESULTS, read_json
 from .measuring import Measurement, from_training, on_test_rows
-from .origin import Origin
-from .records import RECIPE, RESULTS, read_json
 
 CARD = "README.md"
 EXAMPLE_WORDS = 120

@@ -16,10 +16,18 @@ from ..corpus.disk import naming_full_disk
 from ..errors import InputError
 from ..inference.auto import ADAPTER_BASE
 from ..inference.loading import load_model
-from ..shipping import ENTRY, SOURCES, ship_code
+from ..provenance.origin import origin_of
+from ..provenance.records import (
+    RECIPE,
+    RESULTS,
+    public_recipe,
+    public_results,
+    public_settings,
+    read_json,
+    write_json,
+)
+from ..shipping import ENTRY, flat_code, ship_code
 from .card import CARD, CardOptions, write_card
-from .origin import origin_of
-from .records import RECIPE, RESULTS, public_recipe, public_results, public_settings, read_json, write_json
 
 WEIGHTS = ("model.safetensors", "model-*-of-*.safetensors", "model.safetensors.index.json")
 TOKENS = ("tokenizer.json", "special_tokens_map.json", "added_tokens.json")
@@ -96,8 +104,9 @@ def _replaceable_files(output: Path, overwrite: bool) -> list[Path]:
     if output.exists() and not output.is_dir():
         raise InputError(f"{output} is a file; --export takes a folder")
     files = sorted(output.iterdir()) if output.exists() else []
-    ours = (*MODEL_FILES, CARD, f"{ENTRY}.py", *(file.name for file in SOURCES.glob("*.py")))
-    is_export = (output / f"{ENTRY}.py").is_file()
+    is_export = (entry := output / f"{ENTRY}.py").is_file()
+    code = flat_code([entry]) if is_export else ()
+    ours = (*MODEL_FILES, CARD, *code)
     for file in files:
         if not (is_export and file.is_file() and any(fnmatch(file.name, pattern) for pattern in ours)):
             raise InputError(f"{output} holds files that are not from an export, such as {file.name}")

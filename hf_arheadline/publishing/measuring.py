@@ -11,7 +11,7 @@ from ..evaluation.comparison import BASELINE_WORDS
 from ..evaluation.metrics import OVERLAP_METRICS, score
 from ..evaluation.words import first_words
 from ..inference.batches import headlines_for
-from .origin import Origin, sole_corpus
+from ..provenance.origin import Origin, sole_corpus
 
 
 @dataclass(frozen=True)

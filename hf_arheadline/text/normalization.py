@@ -2,7 +2,7 @@
 
 from tokenizers import Regex, decoders, normalizers
 
-from ..modeling.cleaning import MARKS
+from ..writing.cleaning import MARKS
 
 WORD_START = "▁"
 FOLDS = {"[أإآٱ]": "ا", "ة": "ه", "ى": "ي"}

@@ -6,8 +6,9 @@ from typing import Any
 
 from datasets import Dataset
 
-from ..modeling.configuration import FORMAT_VERSION, HeadlineConfig
-from ..modeling.known_words import MOST_WORDS, WORD, KnownWords
+from ..modeling.configuration import HeadlineConfig
+from ..modeling.metadata import FORMAT_VERSION, Metadata
+from ..writing.known_words import MOST_WORDS, WORD, KnownWords
 from .bert2bert import build_bert2bert
 from .continuing import load_trained
 from .paper_systems import build_recurrent, build_transformer
@@ -33,10 +34,10 @@ def build_model(rows: Dataset, boilerplate: list[str], recipe: Recipe) -> tuple[
     model, tokenizer = BUILDERS[recipe.model.architecture](rows, recipe)
     config = model.config
     config.format_version = FORMAT_VERSION
-    config.boilerplate = sorted({*(getattr(config, "boilerplate", None) or ()), *boilerplate})
+    config.boilerplate = sorted({*Metadata.of(config).boilerplate, *boilerplate})
     # A pretrained decoder knows more words than the corpus has, so it is not held to them.
-    if not getattr(config, "pretrained_decoder", False):
-        config.known_words = _known_words(rows, tokenizer, getattr(config, "known_words", None))
+    if not Metadata.of(config).pretrained_decoder:
+        config.known_words = _known_words(rows, tokenizer, Metadata.of(config).known_words)
     if isinstance(config, HeadlineConfig):
         config.label_smoothing = recipe.training.label_smoothing_factor
     tokenizer.model_max_length = config.context_length

@@ -12,7 +12,8 @@ from ..errors import InputError
 from ..inference.checkpoints import opening
 from ..inference.loading import adapter_folder
 from ..modeling.articles import ArticleTokenizer, pad
-from ..modeling.configuration import HeadlineConfig, Seq2SeqConfig, writes_headlines
+from ..modeling.configuration import HeadlineConfig, Seq2SeqConfig
+from ..modeling.metadata import Metadata
 from .arguments import PRETRAINED
 from .continuing import SENTINEL
 from .encoders import check_encoder
@@ -40,7 +41,7 @@ def check_start(recipe: Recipe) -> None:
         )
     if recipe.training.fp16 and "t5" in config.model_type:
         raise InputError(f"{name} is a T5, which overflows in fp16. Leave out --fp16")
-    is_fixed = writes_headlines(config) and not getattr(config, "pretrained_decoder", False)
+    is_fixed = Metadata.of(config).trained_here and not Metadata.of(config).pretrained_decoder
     if is_fixed and "max_source_length" in recipe.resolved:
         raise InputError(f"max_source_length does not apply to {name}, which keeps its own")
     if recipe.lora.use_peft and isinstance(config, Seq2SeqConfig):

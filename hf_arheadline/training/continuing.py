@@ -8,7 +8,8 @@ from transformers import AutoTokenizer, GenerationConfig
 
 from ..errors import InputError
 from ..inference.loading import load_model
-from ..modeling.configuration import PointerConfig, writes_headlines
+from ..modeling.configuration import PointerConfig
+from ..modeling.metadata import Metadata
 from .encoders import check_coverage
 from .pointers import refit_pointer
 from .recipe import PIECE_DEFAULTS, Recipe
@@ -23,13 +24,13 @@ def load_trained(rows: Dataset, recipe: Recipe) -> tuple[Any, Any]:
     name = recipe.start_from
     model, tokenizer = load_model(name, dtype=torch.float32)
     config = model.config
-    if not writes_headlines(config):
+    if not Metadata.of(config).trained_here:
         check_coverage(tokenizer, rows, name)
         for code in set(ARABIC_CODES).intersection(tokenizer.all_special_tokens):
             tokenizer = AutoTokenizer.from_pretrained(name, src_lang=code, tgt_lang=code)
         _adopt(model, tokenizer)
     config.context_length = recipe.resolved.get("max_source_length", config.context_length)
-    if getattr(config, "pretrained_decoder", False):
+    if Metadata.of(config).pretrained_decoder:
         recipe.model.no_repeat_ngram_size = (PIECE_DEFAULTS | recipe.resolved)["no_repeat_ngram_size"]
         most = getattr(getattr(config, "encoder", config), "max_position_embeddings", None)
         if most and max(config.context_length, recipe.data.max_target_length + 1) > most:

@@ -10,8 +10,8 @@ from datasets import Dataset, Features, List, Value
 
 from ..modeling.articles import Article, ArticleTokenizer, pad
 from ..modeling.base import IGNORED
-from ..modeling.controls import control_ids, style_of
-from ..modeling.known_words import WORD
+from ..writing.controls import control_ids, style_of
+from ..writing.known_words import WORD
 
 # The share of rows that are told each thing. Questions are few, and poor where nobody asked for one.
 TOLD_STYLE = {"plain": 0.1, "quotation": 0.25, "question": 0.8}

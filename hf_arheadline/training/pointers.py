@@ -10,9 +10,9 @@ from transformers import PreTrainedTokenizerFast
 from ..modeling.articles import QuickTokenizer, pad
 from ..modeling.base import IGNORED
 from ..modeling.configuration import PointerConfig
-from ..modeling.controls import CONTROL_TOKENS
 from ..modeling.pointer import PointerForConditionalGeneration
 from ..text.assembly import SPECIAL_TOKENS
+from ..writing.controls import CONTROL_TOKENS
 from .forms import Pairs
 from .lexicon import learn_tables, refit_generator
 from .recipe import Recipe

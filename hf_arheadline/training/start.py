@@ -12,7 +12,8 @@ from ..corpus.preparing import Prepared, SplitOptions, is_prepared, load_prepare
 from ..corpus.reading import ReadOptions
 from ..errors import InputError
 from ..modeling.articles import ArticleTokenizer
-from ..publishing.origin import record_origin
+from ..modeling.metadata import Metadata
+from ..provenance.origin import record_origin
 from .arguments import PRETRAINED
 from .builders import build_model
 from .checks import ARTICLES_TRIED, check_start
@@ -57,7 +58,7 @@ def build_start(folder: Path, recipe: Recipe) -> None:
             taught = taught_rows(rows, data.teacher or (), data.teacher_headlines, data.teacher_passages)
             rows = rows.select_columns(taught.column_names)
             rows = concatenate_datasets([rows, taught.cast(rows.features)])  # pandas saves another text type
-        controls = bool(getattr(model.config, "control_tokens", 0))
+        controls = bool(Metadata.of(model.config).control_tokens)
         tokenize(rows, articles, data.max_target_length, controls).save_to_disk(partial / "train")
         if validation is not None:
             tokenize(validation, articles, data.max_target_length).save_to_disk(partial / "validation")

@@ -15,7 +15,7 @@ from datasets import Dataset
 from ..errors import InputError
 from ..evaluation.words import split_words
 from ..inference.loading import load_pipeline
-from ..modeling.cleaning import split_sentences
+from ..writing.cleaning import split_sentences
 
 FEWEST_WORDS, MOST_WORDS = 20, 200  # of a passage
 FEWEST_WORDS_OF_A_LEAD = 8

@@ -12,6 +12,7 @@ from transformers import Seq2SeqTrainer
 
 from ..modeling.base import IGNORED
 from ..modeling.configuration import HeadlineConfig, PointerConfig
+from ..modeling.metadata import Metadata
 from .arguments import HeadlineTrainingArguments
 from .examples import SimilarLengths
 from .muon import MuonAdamW
@@ -162,7 +163,7 @@ class HeadlineTrainer(Seq2SeqTrainer):
 
 def _pretrained_weights(model: Any) -> set[torch.nn.Parameter]:
     """Those that came from another checkpoint, which the rate of new weights would wreck."""
-    is_all = getattr(model.config, "pretrained_decoder", False)
+    is_all = Metadata.of(model.config).pretrained_decoder
     return {
         weight
         for name, weight in model.named_parameters()

@@ -8,10 +8,10 @@ from typing import Any
 from datasets import Dataset
 from transformers import GenerationConfig, PreTrainedTokenizerFast
 
-from ..modeling.controls import CONTROL_TOKENS
 from ..text.bpe import train_bpe
 from ..text.sentencepieces import from_sentencepiece, train_sentencepiece
 from ..text.words import train_words
+from ..writing.controls import CONTROL_TOKENS
 from .arguments import ModelArguments
 
 

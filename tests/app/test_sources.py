@@ -1,6 +1,6 @@
 from hf_arheadline.app.sources import trace
-from hf_arheadline.modeling.cleaning import clean_article
-from hf_arheadline.modeling.guards import new_words
+from hf_arheadline.writing.cleaning import clean_article
+from hf_arheadline.writing.guards import new_words
 
 
 def traced(article, headline, **settings):

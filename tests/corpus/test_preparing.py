@@ -8,7 +8,7 @@ import pytest
 from hf_arheadline.corpus.preparing import SplitOptions, is_prepared, load_prepared, prepare
 from hf_arheadline.corpus.reading import read_rows
 from hf_arheadline.errors import InputError
-from hf_arheadline.modeling.cleaning import clean_article
+from hf_arheadline.writing.cleaning import clean_article
 
 ALL_TRAIN = SplitOptions(0, 0)
 

@@ -8,8 +8,8 @@ import pytest
 from huggingface_hub import ModelCard
 
 from hf_arheadline.cli.main import main
-from hf_arheadline.publishing.origin import origin_of
-from hf_arheadline.publishing.recognition import recognise
+from hf_arheadline.provenance.origin import origin_of
+from hf_arheadline.provenance.recognition import recognise
 
 SAUDI_DAY = "2015-08-07T06:31:17"
 SAUDI_ROWS = [("okaz", SAUDI_DAY), ("sabq", SAUDI_DAY), ("was", SAUDI_DAY)]

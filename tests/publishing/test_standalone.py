@@ -11,7 +11,7 @@ import transformers
 from transformers import pipeline
 
 from hf_arheadline.inference.loading import load_pipeline
-from hf_arheadline.modeling.pipeline import HeadlinePipeline
+from hf_arheadline.inference.pipeline import HeadlinePipeline
 
 CALLS = [{}, {"guards": False}, {"max_words": 3, "opening": "عاجل:"}, {"num_suggestions": 2}]
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hf_arheadline.modeling.cleaning import clean_article, normalize
 from hf_arheadline.text.bpe import train_bpe
 from hf_arheadline.text.normalization import build_normalizer
+from hf_arheadline.writing.cleaning import clean_article, normalize
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 

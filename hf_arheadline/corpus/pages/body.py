@@ -7,7 +7,7 @@ from lxml.html import HtmlElement
 from trafilatura import bare_extraction
 from trafilatura.settings import Extractor
 
-from ...modeling.cleaning import normalize
+from ...writing.cleaning import normalize
 from ..dates import date_in
 from ..junk import without_headline
 from .clutter import remove_clutter

@@ -8,8 +8,8 @@ from transformers.pipelines.pt_utils import KeyDataset
 
 from hf_arheadline.modeling import articles as articles_module
 from hf_arheadline.modeling.articles import QuickTokenizer
-from hf_arheadline.modeling.cleaning import clean_article, sentence_hash
 from hf_arheadline.modeling.configuration import PointerConfig
+from hf_arheadline.writing.cleaning import clean_article, sentence_hash
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 import torch
 from transformers import GenerationConfig, GenerationMixin
 
-from hf_arheadline.modeling import running
+from hf_arheadline.search import running
 
 SETTINGS = [
     {},

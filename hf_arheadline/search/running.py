@@ -9,14 +9,14 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor
 from transformers.utils import logging
 
-from .beams import ModelBeams, Runner, torch_runner
-from .compiled import onnx_runner
-from .layers import fit_length
-from .search import Allows, Found, beam_search
-from .search_options import SearchOptions
+from .beam_search import Allows, Found, beam_search
+from .copying_beams import ModelBeams, Runner, torch_runner
+from .options import SearchOptions
+from .traced import onnx_runner
 
 # Work is counted in articles and not in seconds, so that the same calls always take the same path.
 WORK_BEFORE_COMPILING = 200
@@ -47,7 +47,8 @@ def run_search(
     opening: Sequence[int] = (),
 ) -> list[list[Found]]:
     config, width = model.config, options.num_beams
-    articles = fit_length(input_ids.long(), config.context_length, config.pad_token_id).cpu().numpy()
+    cut = input_ids[:, : config.context_length].long()
+    articles = F.pad(cut, (0, config.context_length - cut.shape[1]), value=config.pad_token_id).cpu().numpy()
     compiled = _compiled(model, width)
     compiled.work += WORK_OF_A_CALL + len(articles)
     if compiled.work >= WORK_BEFORE_COMPILING and not compiled.tried:

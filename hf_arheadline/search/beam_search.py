@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from .search_options import SearchOptions
+from .options import SearchOptions
 
 TINY = float(np.finfo(np.float32).tiny)
 TRIED_A_BEAM = 16  # under a guard, the likeliest next tokens that are put to it

@@ -11,13 +11,14 @@ from typing import Any, NamedTuple
 
 from transformers.utils import logging
 
-from .articles import MAX_REMEMBERED_WORDS, Article, ArticleTokenizer, pad
-from .base import HeadlineModel
-from .controls import Controls, control_ids
-from .guards import Guard, without_stray_marks
-from .known_words import KnownWords
-from .running import run_search
-from .stock_search import stock_search
+from ..modeling.articles import MAX_REMEMBERED_WORDS, Article, ArticleTokenizer, pad
+from ..modeling.base import HeadlineModel
+from ..modeling.metadata import Metadata
+from ..search.running import run_search
+from ..search.stock_search import stock_search
+from ..writing.controls import Controls, control_ids
+from ..writing.guards import Guard, without_stray_marks
+from ..writing.known_words import KnownWords
 
 LEAD_WORDS = 12  # of the article itself, where no search gives a sound headline
 ASKING = "هل"
@@ -45,9 +46,9 @@ class Writer:
     def __init__(self, model: Any, tokenizer: Any) -> None:
         config = model.config
         self.model, self.articles = model, ArticleTokenizer.for_model(tokenizer, config)
-        self.has_controls = bool(getattr(config, "control_tokens", 0))
+        self.has_controls = bool(Metadata.of(config).control_tokens)
         self.is_known: Callable[[str], bool] = bool  # without a filter, every word passes
-        if saved := getattr(config, "known_words", None):
+        if saved := Metadata.of(config).known_words:
             self.is_known = lru_cache(MAX_REMEMBERED_WORDS)(KnownWords(saved).__contains__)
         normalizer = getattr(getattr(tokenizer, "backend_tokenizer", None), "normalizer", None)
         self.spell: Callable[[str], str] = normalizer.normalize_str if normalizer else str

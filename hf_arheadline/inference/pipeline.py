@@ -10,12 +10,13 @@ import torch
 from transformers import Pipeline
 from transformers.utils import logging
 
-from .articles import Article, pad
-from .cleaning import clean_article
-from .configuration import PointerConfig, check_format, writes_headlines
-from .controls import MOST_SUGGESTIONS, Controls
-from .guards import new_words
-from .stock_search import stock_search
+from ..modeling.articles import Article, pad
+from ..modeling.configuration import PointerConfig
+from ..modeling.metadata import Metadata
+from ..search.stock_search import stock_search
+from ..writing.cleaning import clean_article
+from ..writing.controls import MOST_SUGGESTIONS, Controls
+from ..writing.guards import new_words
 from .suggestions import suggest
 from .writer import Headline, Writer
 
@@ -38,8 +39,8 @@ class HeadlinePipeline(Pipeline):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.writer = None
-        if writes_headlines(config := self.model.config):
-            check_format(config)  # a stock config has not checked itself
+        if Metadata.of(config := self.model.config).trained_here:
+            Metadata.of(config).check_format()  # a stock config has not checked itself
             self.writer = Writer(self.model, self.tokenizer)
             is_small = config.model_type == PointerConfig.model_type
             self._batch_size: int = self._batch_size or (BATCH_SIZE if is_small else LARGE_MODEL_BATCH_SIZE)

@@ -9,8 +9,8 @@ from transformers import pipeline
 
 from hf_arheadline import STARTER
 from hf_arheadline.cli.main import main
-from hf_arheadline.modeling.guards import overlap
-from hf_arheadline.modeling.search import Found
+from hf_arheadline.search.beam_search import Found
+from hf_arheadline.writing.guards import overlap
 
 GOLD = "ارتفع سعر الذهب إلى 1,094.50 دولار للأوقية في تعاملات اليوم، بعد أن تراجع ٣ أيام متتالية."
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
@@ -58,7 +58,7 @@ def test_a_stray_quote_is_dropped_and_the_words_stay(starter, monkeypatch):
         searches.append(guards)
         return [[Found(-1.0, [1, *stray])]]
 
-    monkeypatch.setattr("hf_arheadline.modeling.writer.run_search", search)
+    monkeypatch.setattr("hf_arheadline.inference.writer.run_search", search)
     assert texts(starter(GOLD)) == ["الذهب يرتفع إلى 1,094.50 دولار"] and searches == [[]]
     tokens = starter(GOLD, return_tensors=True)[0]["summary_token_ids"]
     assert tokens.tolist() == [1, *starter.tokenizer("الذهب يرتفع إلى 1,094.50 دولار").input_ids]

@@ -13,7 +13,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from .beams import Begin, Runner, Step
+from .copying_beams import Begin, Runner, Step
 
 
 class Graph:

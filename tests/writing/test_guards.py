@@ -1,8 +1,8 @@
 import pytest
 
-from hf_arheadline.modeling.controls import CONTROL_TOKENS, Controls, control_ids, style_of
-from hf_arheadline.modeling.guards import Guard, new_words, overlap, without_stray_marks
-from hf_arheadline.modeling.known_words import KnownWords
+from hf_arheadline.writing.controls import CONTROL_TOKENS, Controls, control_ids, style_of
+from hf_arheadline.writing.guards import Guard, new_words, overlap, without_stray_marks
+from hf_arheadline.writing.known_words import KnownWords
 
 ARTICLE = "قال وزير الطاقة إن سعر الذهب بلغ 1,094.50 دولار في ٢٠٢٤، بزيادة 7 نقاط في نواكشوط."
 KNOWN = {"يبلغ", "ارتفاع", "إلى", "ب", "هل"}

@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import cycle, islice
 from typing import Any
 
-from .guards import first_word, overlap
+from ..writing.guards import first_word, overlap
 from .writer import Headline, Job, Writer
 
 MOST_OVERLAP = 0.7  # of two suggestions' words

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tokenizers import Regex, normalizers
 
-from hf_arheadline.modeling import cleaning
-from hf_arheadline.modeling.cleaning import MARKS, clean_article, clean_headline, normalize, sentence_hash
+from hf_arheadline.writing import cleaning
+from hf_arheadline.writing.cleaning import MARKS, clean_article, clean_headline, normalize, sentence_hash
 
 STORY = "افتتحت البلدية حديقة جديدة في الحي الشرقي."
 PIECES = [*"ابأؤةىe1 .\n-:#_<>&ﻻ\u064e\u0654\u0301\u0640\u200d\ufe70", "<p>", "&amp;", "قال ", STORY, " - "]

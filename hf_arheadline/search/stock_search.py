@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from transformers import LogitsProcessor, LogitsProcessorList
 
-from .search import TRIED_A_BEAM, Allows, Found
+from .beam_search import TRIED_A_BEAM, Allows, Found
 
 ALLOWED_A_BEAM = 4
 
