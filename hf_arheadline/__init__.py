@@ -3,10 +3,9 @@
 After `import hf_arheadline`, `pipeline("summarization", model=...)` and the `Auto*` classes load them.
 """
 
-from pathlib import Path
-
+from .bundled import STARTER, STARTER_TINY
 from .import_hook import register_with_transformers
 
-STARTER = str(Path(__file__).parent / "starter")  # the folder of the bundled model
+__all__ = ["STARTER", "STARTER_TINY"]
 
 register_with_transformers()

@@ -1,5 +1,5 @@
 # The bundled model: `pointer` with more vectors, which also learns from its teachers' headlines.
-# Give it --teacher. hf_arheadline/starter/README.md has the whole commands.
+# Give it --teacher. hf_arheadline/starter_tiny/README.md has the whole commands.
 controls: true
 forms_per_token: 5
 embedding_rows: 20480

@@ -6,7 +6,7 @@ from typing import Any
 import transformers
 from huggingface_hub import snapshot_download
 
-from .. import registration  # noqa: F401
+from ..bundled import model_path
 from ..modeling.configuration import HeadlineConfig
 from .auto import ADAPTER_BASE, AutoHeadlineModel
 from .checkpoints import check_model as check_model
@@ -15,7 +15,7 @@ from .checkpoints import opening
 
 def load_model(name: str, **settings: Any) -> tuple[Any, Any]:
     """Return the model and its tokenizer. An adapter comes merged into its base, as a plain model."""
-    with opening(name):
+    with opening(name := model_path(name)):
         source = adapter_folder(name) or name
         model = AutoHeadlineModel.from_pretrained(source, trust_remote_code=False, **settings)
         if isinstance(model.config, HeadlineConfig):
@@ -24,10 +24,10 @@ def load_model(name: str, **settings: Any) -> tuple[Any, Any]:
         return model, transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
 
 
-def load_pipeline(model: str) -> Any:
+def load_pipeline(model: str, device: str | None = None) -> Any:
     network, tokenizer = load_model(model)
-    with opening(model):
-        return transformers.pipeline("summarization", model=network, tokenizer=tokenizer)
+    with opening(model_path(model)):
+        return transformers.pipeline("summarization", model=network, tokenizer=tokenizer, device=device)
 
 
 def adapter_folder(name: str) -> str | None:
