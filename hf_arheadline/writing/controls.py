@@ -4,12 +4,15 @@ import re
 from dataclasses import dataclass
 
 from .cleaning import clean_headline
+from .known_words import WORD
+from .words import has_whole
 
 STYLES = ("plain", "quotation", "question")
 LENGTHS = range(3, 15)  # in words
 WITH_WORD = "<with>"
 CONTROL_TOKENS = [WITH_WORD, *(f"<{style}>" for style in STYLES), *(f"<{n}_words>" for n in LENGTHS)]
 MOST_SUGGESTIONS = 10
+MOST_WORDS_OF_A_SPEAKER = 5
 FEWEST_WORDS, FEWEST_CHARACTERS = 2, 10
 MOST_GIVEN_CHARACTERS = 100  # of an opening or a required word
 
@@ -53,6 +56,25 @@ class Controls:
         if self.max_characters and len(text) > self.max_characters:
             return False
         return not self.max_words or len(text.split()) <= self.max_words
+
+    def obeys(self, text: str, ended: bool) -> bool:
+        if not self.fits(text):
+            return False
+        if (opening := self.opening) and (ended or len(text) > len(opening)):
+            rest = text.removeprefix(opening)
+            if rest == text or (opening[-1] + rest[:1]).isalnum() or (ended and not WORD.search(rest)):
+                return False
+        if ended and self.required_word and not has_whole(text, self.required_word):
+            return False
+        if self.style is None:
+            return True
+        style = style_of(text)
+        if style == "question":
+            return self.style == style and text[-1] in "؟?"
+        if self.style == "question":
+            return not ended
+        is_early = not ended and len(text.split()) <= MOST_WORDS_OF_A_SPEAKER
+        return style == self.style or (style == "plain" and is_early)
 
 
 def control_ids(first: int, style: str | None, words: int | None, word_ids: list[int]) -> list[int]:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
 
-from .controls import Controls, style_of
+from .controls import Controls
 from .known_words import WORD
+from .words import has_whole
 
-MOST_WORDS_OF_A_SPEAKER = 5
 FEWEST_WORDS_OF_A_STORY = 4
 LEAD_CHARACTERS = 400
 
@@ -75,27 +75,7 @@ class Guard:
     def accepts(self, text: str, ended: bool = True) -> bool:
         if self.other_starts and first_word(text, self.controls.opening) in self.other_starts:
             return False
-        return self.obeys(text, ended) and (not self.checks_trust or self.trusts(text, ended))
-
-    def obeys(self, text: str, ended: bool) -> bool:
-        controls = self.controls
-        if not controls.fits(text):
-            return False
-        if (opening := controls.opening) and (ended or len(text) > len(opening)):
-            rest = text.removeprefix(opening)
-            if rest == text or (opening[-1] + rest[:1]).isalnum() or (ended and not WORD.search(rest)):
-                return False
-        if ended and controls.required_word and not _has_whole(text, controls.required_word):
-            return False
-        if controls.style is None:
-            return True
-        style = style_of(text)
-        if style == "question":
-            return controls.style == style and text[-1] in "؟?"
-        if controls.style == "question":
-            return not ended
-        is_early = not ended and len(text.split()) <= MOST_WORDS_OF_A_SPEAKER
-        return style == controls.style or (style == "plain" and is_early)
+        return self.controls.obeys(text, ended) and (not self.checks_trust or self.trusts(text, ended))
 
     def trusts(self, text: str, ended: bool) -> bool:
         units = _WORD_OR_NUMBER.findall(text)
@@ -132,8 +112,8 @@ class Guard:
             return False
         return (
             (self._is_story and self.is_known(unit))
-            or _has_whole(self._text, unit)
-            or _has_whole(self._spelt, unit)
+            or has_whole(self._text, unit)
+            or has_whole(self._spelt, unit)
         )
 
     @cached_property
@@ -153,17 +133,6 @@ class Guard:
     @cached_property
     def _numbers(self) -> set[str]:
         return {number.translate(_DIGITS) for number in _NUMBER.findall(self._text)}
-
-
-def _has_whole(text: str, word: str) -> bool:
-    """Whether the word stands in the text with no other letter, or digit, joined to it."""
-    start, joined = text.find(word), _NUMBER if word.isdecimal() else WORD
-    while start >= 0:
-        end = start + len(word)
-        if not joined.search(text[max(start - 1, 0) : start] + text[end : end + 1]):
-            return True
-        start = text.find(word, start + 1)
-    return False
 
 
 def _is_balanced(text: str, ended: bool) -> bool:
