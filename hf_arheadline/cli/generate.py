@@ -10,7 +10,7 @@ from ..corpus.reading import ReadOptions, read_rows
 from ..corpus.writing import check_output, write_headlines
 from ..errors import InputError
 from ..writing.controls import MOST_SUGGESTIONS, STYLES, Controls
-from .options import add_read_options, between
+from .options import add_device_option, add_read_options, between
 
 
 def main(argv: list[str]) -> None:
@@ -36,7 +36,7 @@ def main(argv: list[str]) -> None:
 
     names = ("batch_size", "num_beams", "length_penalty", "num_suggestions", *controls)
     settings = {name: value for name in names if (value := getattr(args, name)) is not None}
-    write_headlines(headlines_for(load_pipeline(args.model), rows, **settings), args.output)
+    write_headlines(headlines_for(load_pipeline(args.model, args.device), rows, **settings), args.output)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -53,6 +53,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--model", default=STARTER, help="a folder, an adapter or a Hub id (default: the starter model)")
     add("--output", type=Path, metavar="FILE", help=".txt, .jsonl, .csv or .xlsx (default: standard output)")
     add("--overwrite", action="store_true", help="replace the output if it exists")
+    add_device_option(parser)
     add(
         "--batch_size",
         type=between(int, 1, 4096),

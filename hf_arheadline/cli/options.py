@@ -1,4 +1,4 @@
-"""Flags that every command which reads articles shares."""
+"""Flags that several commands share."""
 
 import argparse
 from collections.abc import Callable
@@ -9,6 +9,11 @@ def add_read_options(parser: argparse.ArgumentParser) -> None:
     for role in ("article", "headline", "date", "source"):
         group.add_argument(f"--{role}_column", metavar="NAME", help=f"the column that holds the {role}")
     group.add_argument("--encoding", metavar="NAME", help="the encoding of text files, such as windows-1256")
+
+
+def add_device_option(parser: argparse.ArgumentParser) -> None:
+    """`args.device` is for `load_pipeline`, and None unless the user chose."""
+    parser.add_argument("--device", choices=("cpu", "cuda", "mps"), help="default: a GPU if there is one")
 
 
 def between(kind: type, low: float, high: float) -> Callable[[str], float]:

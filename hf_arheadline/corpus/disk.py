@@ -1,9 +1,12 @@
-"""Say which file a full disk stopped: the system's own message names none."""
+"""Write files and folders that appear only once they are whole, and say which one a full disk stopped."""
 
 import errno
 import os
+import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from ..errors import InputError
 
@@ -12,9 +15,47 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 @contextmanager
 def naming_full_disk(target: object, advice: str = "free some space and try again") -> Iterator[None]:
+    """The system's own message for a full disk names no file."""
     try:
         yield
     except OSError as error:
         if error.errno not in _NO_ROOM:
             raise
         raise InputError(f"cannot write {target}: {os.strerror(error.errno).lower()}; {advice}") from error
+
+
+@contextmanager
+def scratch_beside(path: Path) -> Iterator[Path]:
+    """Yield a hidden, empty folder on the same disk as `path`, and remove it afterwards."""
+    parent = path.resolve().parent
+    with naming_full_disk(path):
+        parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".arheadline-", dir=parent) as scratch:
+            yield Path(scratch)
+
+
+@contextmanager
+def atomic_file(path: Path) -> Iterator[Path]:
+    """Yield a path to write to. If the block succeeds, that file replaces `path` and takes its mode."""
+    with scratch_beside(path) as scratch:
+        yield (new := scratch / path.name)
+        if path.exists():
+            shutil.copymode(path, new)
+        new.replace(path.resolve())
+
+
+@contextmanager
+def atomic_folder(path: Path) -> Iterator[Path]:
+    """Yield an empty folder. If the block succeeds, it replaces `path`, whose old content is deleted."""
+    target = path.resolve()
+    with scratch_beside(path) as scratch:
+        new, old = scratch / "new", scratch / "old"
+        new.mkdir()
+        yield new
+        try:
+            if target.exists():
+                target.rename(old)
+            new.rename(target)
+        finally:
+            if old.exists() and not target.exists():  # stopped between the two steps
+                old.rename(target)
