@@ -7,12 +7,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from .refusals import Seats
+from .refusals import ConcurrencyLimit
 from .schema import Settings
 
 Result = list[dict[str, Any]]  # an article's headlines
 Run = Callable[[list[str], Settings], Awaitable[list[Result]]]
-LINGER_SECONDS = 0.0007  # for each request of the last batch
+REFILL_SECONDS = 0.0007  # how long to wait for the next batch to fill, per request of the last one
 
 
 @dataclass(eq=False)
@@ -24,11 +24,14 @@ class _Part:
     done: asyncio.Future[list[Result]]
 
 
-class Lane:
+class BatchQueue:
     """`size` says how many articles a batch with some settings may have."""
 
-    def __init__(self, run: Run, size: Callable[[Settings], int], seats: int, workers: int = 1) -> None:
-        self.run, self.size, self.seats, self.workers = run, size, Seats(seats), workers
+    def __init__(
+        self, run: Run, size: Callable[[Settings], int], max_requests: int, workers: int = 1
+    ) -> None:
+        self.run, self.size, self.workers = run, size, workers
+        self.requests = ConcurrencyLimit(max_requests)
         self._waiting: list[_Part] = []
         self._arrival = asyncio.Event()
 
@@ -36,7 +39,7 @@ class Lane:
         """A long request goes to the back of the queue after each batch, and leaves it if it is cancelled."""
         results: list[Result] = []
         size = self.size(settings)
-        with self.seats.take():
+        with self.requests.admit():
             for start in range(0, len(articles), size):
                 part = _Part(articles[start : start + size], settings, asyncio.Future())
                 self._waiting.append(part)
@@ -59,7 +62,7 @@ class Lane:
             # Clients that were answered together come back together. A lone client is never kept waiting.
             if len(batch) > 1:
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(LINGER_SECONDS * len(batch)):
+                    async with asyncio.timeout(REFILL_SECONDS * len(batch)):
                         await self._until_waiting(len(batch))
 
     async def _until_waiting(self, count: int) -> None:
@@ -71,7 +74,7 @@ class Lane:
         settings = self._waiting[0].settings
         batch: list[_Part] = []
         # Even batches cost less than a large one beside several small ones.
-        room, share = self.size(settings), math.ceil(self.seats.taken / self.workers)
+        room, share = self.size(settings), math.ceil(self.requests.active / self.workers)
         for part in list(self._waiting):
             if part.settings == settings and len(part.articles) <= room and len(batch) < share:
                 self._waiting.remove(part)

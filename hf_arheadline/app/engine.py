@@ -1,4 +1,4 @@
-"""The model behind two lanes, so that a file or a call for suggestions never holds up plain requests."""
+"""The model behind two queues, so that a file or a call for suggestions never holds up plain requests."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -10,14 +10,14 @@ import torch
 
 from ..writing.cleaning import clean_article
 from ..writing.guards import new_words
-from .batching import Lane, Result
+from .batching import BatchQueue, Result
 from .limits import MAX_CHARACTERS, MAX_QUICK_REQUESTS, MAX_SLOW_REQUESTS
 from .refusals import Refusal
 from .schema import CONTROLS, Settings
 
 BATCH_SIZE = 32
 # Any other setting may have an article searched many times over, or at length.
-_CHEAP = {
+_QUICK_SETTINGS = {
     "max_words",
     "max_characters",
     "opening",
@@ -33,19 +33,19 @@ class Engine:
     def __init__(self, pipeline: Any) -> None:
         self.pipeline = pipeline
         # A compiled search leaves the GIL free, so that one batch is tokenised while another is searched.
-        # Any other model gets one thread, on which the lanes take turns.
+        # Any other model gets one thread, on which the queues take turns.
         is_compiled = hasattr(pipeline.model, "compile_search") and pipeline.model.compile_search()
         workers = min(2, torch.get_num_threads()) if is_compiled else 1
         self._threads = ThreadPoolExecutor(workers + 1 if is_compiled else 1, "model")
-        self.quick = Lane(self._run, lambda _: BATCH_SIZE, MAX_QUICK_REQUESTS, workers)
-        self.slow = Lane(self._run, _slow_batch_size, MAX_SLOW_REQUESTS)
+        self.quick = BatchQueue(self._run, lambda _: BATCH_SIZE, MAX_QUICK_REQUESTS, workers)
+        self.slow = BatchQueue(self._run, _slow_batch_size, MAX_SLOW_REQUESTS)
         self._write([_WARM_UP], {})
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         threads = torch.get_num_threads()
         torch.set_num_threads(max(1, threads // self.quick.workers))  # the workers share the cores
-        workers = [asyncio.create_task(lane.work()) for lane in (self.quick, self.slow)]
+        workers = [asyncio.create_task(queue.work()) for queue in (self.quick, self.slow)]
         try:
             yield
         finally:
@@ -56,7 +56,7 @@ class Engine:
     async def write(self, articles: list[str], settings: Settings) -> list[Result]:
         self.check(settings)
         is_small = len(articles) <= BATCH_SIZE and sum(map(len, articles)) <= MAX_CHARACTERS
-        is_quick = is_small and _CHEAP.issuperset(settings)
+        is_quick = is_small and _QUICK_SETTINGS.issuperset(settings)
         return await (self.quick if is_quick else self.slow).write(articles, settings)
 
     def check(self, settings: Settings) -> None:

@@ -5,25 +5,25 @@ from contextlib import contextmanager
 
 
 class Refusal(Exception):
-    """Becomes `{"error": reason, "code": code}`. The page translates by the code."""
+    """Becomes `{"error": reason, "code": code, **details}`. The page translates by the code."""
 
-    def __init__(self, status: int, code: str, reason: str) -> None:
+    def __init__(self, status: int, code: str, reason: str, **details: object) -> None:
         super().__init__(reason)
-        self.status, self.code = status, code
+        self.status, self.code, self.details = status, code, details
 
 
-class Seats:
-    """Lets so many requests in at once, and turns the next away in place of queueing it."""
+class ConcurrencyLimit:
+    """Counts the requests in progress, and refuses one past the maximum instead of queueing it."""
 
-    def __init__(self, count: int) -> None:
-        self.count, self.taken = count, 0
+    def __init__(self, maximum: int) -> None:
+        self.maximum, self.active = maximum, 0
 
     @contextmanager
-    def take(self) -> Iterator[None]:
-        if self.taken >= self.count:
+    def admit(self) -> Iterator[None]:
+        if self.active >= self.maximum:
             raise Refusal(503, "busy", "the server is busy; try again shortly")
-        self.taken += 1
+        self.active += 1
         try:
             yield
         finally:
-            self.taken -= 1
+            self.active -= 1

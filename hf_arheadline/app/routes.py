@@ -11,8 +11,8 @@ from aiohttp import web
 from . import limits
 from .batching import Result
 from .engine import Engine
-from .gate import json_response, read_body
-from .refusals import Refusal, Seats
+from .middleware import json_response, read_body
+from .refusals import ConcurrencyLimit, Refusal
 from .schema import Settings, parse_query, parse_request
 from .sources import trace
 from .uploads import MEDIA_TYPES, file_kinds, read_upload, write_download
@@ -23,11 +23,11 @@ DESK_SUGGESTIONS = 5
 class Routes:
     def __init__(self, engine: Engine, model_name: str) -> None:
         self.engine, self.model_name = engine, model_name
-        self.file_seats = Seats(limits.MAX_OPEN_FILES)
+        self.open_files = ConcurrencyLimit(limits.MAX_OPEN_FILES)
         self._file_thread = ThreadPoolExecutor(1, "files")
 
     async def health(self, _: web.Request) -> web.Response:
-        waiting = self.engine.quick.seats.taken + self.engine.slow.seats.taken
+        waiting = self.engine.quick.requests.active + self.engine.slow.requests.active
         return json_response({"status": "ok", "model": self.model_name, "requests": waiting})
 
     async def summarize(self, request: web.Request) -> web.Response:
@@ -51,7 +51,7 @@ class Routes:
         name, column = PureWindowsPath(query.pop("name", "")).name[-100:], query.pop("article_column", None)
         kind, output = file_kinds(name, query.pop("output", None))
         self.engine.check(settings := parse_query(query))
-        with self.file_seats.take():
+        with self.open_files.admit():
             content = await read_body(request, limits.MAX_FILE_BYTES, limits.FILE_SECONDS)
             rows = await self._on_file_thread(read_upload, content, name, kind, column)
             results = await self.engine.slow.write([row.article for row in rows], settings)

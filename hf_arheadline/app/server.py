@@ -9,8 +9,8 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from .engine import Engine
-from .gate import add_headers, gate, json_response, logger
 from .limits import IDLE_SECONDS
+from .middleware import add_headers, create_middleware, json_response, logger
 from .openapi import describe
 from .routes import Routes
 
@@ -34,7 +34,7 @@ def create_app(engine: Engine, model_name: str, allowed_hosts: Collection[str] =
 
     routes, description = Routes(engine, model_name), describe()
     handling = {"auto_decompress": False, "logger": logger}
-    app = web.Application(middlewares=[gate(allowed_hosts)], handler_args=handling)
+    app = web.Application(middlewares=[create_middleware(allowed_hosts)], handler_args=handling)
     app.cleanup_ctx.append(lifetime)
     app.on_response_prepare.append(add_headers)
     app.add_routes(

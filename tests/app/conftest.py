@@ -11,7 +11,6 @@ from types import SimpleNamespace
 import pytest
 from aiohttp import web
 
-from hf_arheadline import STARTER
 from hf_arheadline.app.engine import Engine
 from hf_arheadline.app.server import SERVER_OPTIONS, create_app
 from hf_arheadline.inference.loading import load_pipeline
@@ -84,7 +83,7 @@ def serving(pipeline, **options):
 
 @pytest.fixture(scope="session")
 def starter():
-    return load_pipeline(STARTER)
+    return load_pipeline("starter-tiny")
 
 
 @pytest.fixture(scope="module")

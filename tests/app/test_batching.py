@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from hf_arheadline.app.batching import Lane
+from hf_arheadline.app.batching import BatchQueue
 from hf_arheadline.app.refusals import Refusal
 
 
@@ -22,10 +22,10 @@ def batches_of(requests, size=4, workers=1):
         return [article.upper() for article in articles]
 
     async def together():
-        lane = Lane(run, lambda _: size, seats=5, workers=workers)
-        writes = [lane.write(list(articles), settings) for articles, settings in requests]
+        queue = BatchQueue(run, lambda _: size, max_requests=5, workers=workers)
+        writes = [queue.write(list(articles), settings) for articles, settings in requests]
         outcomes = asyncio.gather(*writes, return_exceptions=True)
-        worker = asyncio.create_task(lane.work())
+        worker = asyncio.create_task(queue.work())
         try:
             return ["".join(one) if isinstance(one, list) else type(one) for one in await outcomes]
         finally:
@@ -65,7 +65,7 @@ def test_the_queue_is_bounded():
 
 
 def test_heavy_requests_get_a_503_while_plain_ones_pass(echo):
-    echo.engine.slow.seats.count = 2
+    echo.engine.slow.requests.maximum = 2
     with ThreadPoolExecutor() as clients:
         held = [clients.submit(echo.summarize, "انتظر", num_suggestions=5) for _ in range(2)]
         wait_for_requests(echo, 2)
@@ -88,7 +88,7 @@ def test_a_client_that_leaves_takes_its_work_with_it(echo):
     assert [articles for articles, _ in echo.pipeline.calls] == [["انتظر"], ["خبر"]]
 
 
-def test_a_fault_of_the_model_is_not_told_to_the_client(echo):
+def test_a_fault_of_the_model_is_not_shown_to_the_client(echo):
     answer = echo.summarize("عطل")
     assert answer.status == 500 and b"secret" not in answer.content
     assert echo.summarize("خبر").status == 200

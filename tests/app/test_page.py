@@ -151,7 +151,7 @@ def test_a_file_goes_in_and_comes_back(visit, echo, tmp_path):
 
 def test_a_busy_or_lost_server_is_explained(visit, echo):
     page = visit(echo, "/?lang=en")
-    echo.engine.slow.seats.count = 0
+    echo.engine.slow.requests.maximum = 0
     suggest(page, TWO_LINES)
     expect(page.locator("#error")).to_contain_text("busy")
     page.context.set_offline(True)

@@ -14,7 +14,7 @@ from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler, Middleware
 
 from .limits import MAX_OPEN_REQUESTS
-from .refusals import Refusal, Seats
+from .refusals import ConcurrencyLimit, Refusal
 
 logger = logging.getLogger(__name__)
 # aiohttp answers a request that is not HTTP with a 400, and would also log a traceback.
@@ -31,8 +31,8 @@ HEADERS = {
 }
 
 
-def gate(allowed_hosts: Collection[str]) -> Middleware:
-    names, seats = {"localhost", *map(_host_name, allowed_hosts)}, Seats(MAX_OPEN_REQUESTS)
+def create_middleware(allowed_hosts: Collection[str]) -> Middleware:
+    names, open_requests = {"localhost", *map(_host_name, allowed_hosts)}, ConcurrencyLimit(MAX_OPEN_REQUESTS)
 
     @web.middleware
     async def middleware(request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -40,7 +40,7 @@ def gate(allowed_hosts: Collection[str]) -> Middleware:
             _check_caller(request, names)
             if request.method != "POST":
                 return await handler(request)
-            with seats.take():
+            with open_requests.admit():
                 return await handler(request)
         except Refusal as refusal:
             return _error(refusal.status, refusal.code, str(refusal))
