@@ -1,5 +1,6 @@
 # Continue from the starter, or from any model of ours that `model_name_or_path` names.
 architecture: trained
+model_name_or_path: starter
 
 muon: true
 learning_rate: 0.0005

@@ -13,9 +13,9 @@ from ..modeling.base import IGNORED
 from ..writing.controls import control_ids, style_of
 from ..writing.known_words import WORD
 
-# The share of rows that are told each thing. Questions are few, and poor where nobody asked for one.
-TOLD_STYLE = {"plain": 0.1, "quotation": 0.25, "question": 0.8}
-TOLD_LENGTH, TOLD_WORD = 0.15, 0.12
+# The share of rows that get each control. Questions are few, and poor where nobody asked for one.
+WITH_STYLE = {"plain": 0.1, "quotation": 0.25, "question": 0.8}
+WITH_LENGTH, WITH_WORD = 0.15, 0.12
 _TOKENS = Features(
     {"input_ids": List(Value("int32")), "labels": List(Value("int32")), "length": Value("int32")}
 )
@@ -30,7 +30,7 @@ def tokenize(
         inputs, labels = [], []
         for text, headline in zip(batch["article"], batch["headline"], strict=True):
             article = articles.read([text])
-            inputs.append((told(headline, article, articles) if controls else []) + article.ids)
+            inputs.append((drawn_controls(headline, article, articles) if controls else []) + article.ids)
             labels.append(articles.labels(headline, article, target_length))
         return {"input_ids": inputs, "labels": labels, "length": list(map(len, labels))}
 
@@ -45,15 +45,15 @@ def tokenize(
     )
 
 
-def told(headline: str, article: Article, articles: ArticleTokenizer) -> list[int]:
+def drawn_controls(headline: str, article: Article, articles: ArticleTokenizer) -> list[int]:
     """Some of the controls that this headline obeys. The draw follows from its text."""
     draw, style, words = random.Random(headline), style_of(headline), len(headline.split())
     long_words = [word for word in WORD.findall(headline) if len(word) > 3]
-    word = draw.choice(long_words) if long_words and draw.random() < TOLD_WORD else ""
+    word = draw.choice(long_words) if long_words and draw.random() < WITH_WORD else ""
     return control_ids(
         articles.config.unk_token_id + 1,
-        style if draw.random() < TOLD_STYLE[style] else None,
-        words if draw.random() < TOLD_LENGTH * (3 if words < 6 else 1) else None,
+        style if draw.random() < WITH_STYLE[style] else None,
+        words if draw.random() < WITH_LENGTH * (3 if words < 6 else 1) else None,
         articles.encode(word, article),
     )
 

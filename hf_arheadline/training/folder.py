@@ -10,6 +10,7 @@ import yaml
 from safetensors import SafetensorError, safe_open
 
 from ..errors import InputError
+from .recipe import with_defaults
 
 RECIPE = "recipe.yaml"
 RESULTS = "train_results.json"  # written last: the run is finished
@@ -20,7 +21,7 @@ _MADE_BY_TRAINING = (
     "model.safetensors", "tokenizer.json", "tokenizer_config.json",
     "adapter_config.json", "adapter_base.json", "adapter_model.safetensors",
 )  # fmt: skip
-# These may change between the sittings of one run. Data is compared by its content.
+# These may change when a run is resumed. Data is compared by its content.
 _FREE_KEYS = {"output_dir", "train_data", "validation_data", "cpu_threads", "disable_tqdm", "report_to"}
 
 
@@ -36,7 +37,7 @@ def check_folder(folder: Path, recipe: dict[str, Any], overwrite: bool) -> None:
         return
     if (folder / RESULTS).exists():
         raise InputError(f"{folder} holds a finished model. Name another --output_dir, or pass --overwrite")
-    before = yaml.safe_load(saved.read_bytes())
+    before = with_defaults(yaml.safe_load(saved.read_bytes()))
     changes = [
         f"{name} was {before.get(name)} and is now {recipe.get(name)}"
         for name in sorted({*before, *recipe} - _FREE_KEYS)

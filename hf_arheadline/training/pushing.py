@@ -28,9 +28,7 @@ class Pushing(TrainerCallback):
         """Open the repository, so that a missing token or permission shows before any work is done."""
         self.folder, self.repository = Path(args.output_dir or ""), None
         self.sending: Thread | None = None
-        # Every checkpoint pickles the arguments, and the token must not be among them.
-        is_asked, token, args.push_to_hub, args.hub_token = args.push_to_hub, args.hub_token, False, None
-        if not is_asked:
+        if not args.push_to_hub:
             return
         if args.hub_strategy not in ("every_save", "end"):
             raise InputError("hub_strategy must be every_save or end: an optimiser's state is never uploaded")
@@ -38,7 +36,7 @@ class Pushing(TrainerCallback):
             raise InputError("public and hub_private_repo contradict each other")
         if args.process_index == 0:
             self.repository = Repository(
-                args.hub_model_id or self.folder.resolve().name, token, args.hub_revision
+                args.hub_model_id or self.folder.resolve().name, args.hub_token, args.hub_revision
             )
             self.repository.open(public=args.public or args.hub_private_repo is False)
 

@@ -5,6 +5,7 @@ import json
 import logging
 import shutil
 import sys
+from copy import copy
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,15 +19,13 @@ from ..evaluation.metrics import score
 from ..inference.auto import ADAPTER_BASE
 from ..modeling.articles import ArticleTokenizer
 from ..modeling.base import IGNORED
-from .arguments import HeadlineTrainingArguments
 from .blending import blend, trainable_copy
 from .checks import check_headlines
-from .encoders import freeze_unused
 from .examples import collate
+from .families.base import Recipe
 from .folder import RESULTS, WORK, last_checkpoint
 from .machine import explaining_full_disk, tune_process
 from .pushing import Pushing
-from .recipe import Recipe
 from .start import START, build_start
 from .stopping import FiniteLoss, Interruption, Stopwatch, TimeBudget
 from .trainer import HeadlineTrainer
@@ -52,8 +51,8 @@ def _train(recipe: Recipe, folder: Path) -> dict[str, float]:
         if args.should_save:
             build_start(folder, recipe)
 
-    trainer = load_trainer(folder / START, args)
-    freeze_unused(trainer.model, recipe.model.freeze_encoder)
+    trainer = load_trainer(folder / START, recipe)
+    args = trainer.args
     start = trainable_copy(trainer.model) if args.start_rows and args.eval_strategy != "no" else None
     checkpoint = args.resume_from_checkpoint or last_checkpoint(folder)
     if checkpoint and args.should_save:
@@ -92,13 +91,18 @@ def _train(recipe: Recipe, folder: Path) -> dict[str, float]:
     return results
 
 
-def load_trainer(start: Path, args: HeadlineTrainingArguments) -> HeadlineTrainer:
+def load_trainer(start: Path, recipe: Recipe) -> HeadlineTrainer:
+    args = copy(recipe.training)
+    # `Pushing` uploads in the trainer's place. Every checkpoint pickles the arguments, so the token goes.
+    args.push_to_hub, args.hub_token = False, None
     adapter, tokenizer = None, AutoTokenizer.from_pretrained(start)
     if (start / ADAPTER_BASE).exists():
         from ..inference.adapters import Adapter  # peft is slow to import
 
         adapter = Adapter.open(start)
     model = adapter.model if adapter else AutoModelForSeq2SeqLM.from_pretrained(start)
+    for name, weight in model.named_parameters():
+        weight.requires_grad &= not recipe.model.is_frozen(name)
     callbacks: list[Any] = [FiniteLoss(), Stopwatch()]
     validation = {}
     if (start / "validation").exists():

@@ -3,23 +3,24 @@
 import logging
 import shutil
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from datasets import Dataset, concatenate_datasets
 
+from ..bundled import model_path
 from ..corpus.preparing import Prepared, SplitOptions, is_prepared, load_prepared, prepare
 from ..corpus.reading import ReadOptions
 from ..errors import InputError
 from ..modeling.articles import ArticleTokenizer
 from ..modeling.metadata import Metadata
 from ..provenance.origin import record_origin
-from .arguments import PRETRAINED
-from .builders import build_model
-from .checks import ARTICLES_TRIED, check_start
+from .building import build_model, save_first_adapter
+from .checks import ARTICLES_TRIED
 from .examples import tokenize
+from .families.base import Recipe
 from .folder import WORK, check_checkpoints, check_folder, claim_folder
-from .recipe import Recipe
 from .teaching import taught_rows
 
 START = f"{WORK}/start"
@@ -30,7 +31,9 @@ logger = logging.getLogger(__name__)
 def build_start(folder: Path, recipe: Recipe) -> None:
     """Fill `folder / START`, unless the run that is being resumed has."""
     check_folder(folder, recipe.resolved, recipe.training.overwrite)
-    check_start(recipe)
+    if (base := recipe.model.base) and Path(base).resolve() == folder.resolve():
+        raise InputError(f"{base} is the model to start from. Name another --output_dir")
+    recipe.model.check(recipe)
     with tempfile.TemporaryDirectory(prefix="arheadline-") as scratch:
         corpus = _prepared_corpus(recipe, scratch)
         rows = _sample(corpus.splits["train"], recipe.data.max_train_samples, recipe.training.seed)
@@ -46,16 +49,16 @@ def build_start(folder: Path, recipe: Recipe) -> None:
         logger.info("Building the model for %d rows", len(rows))
         partial = folder / f"{START}.partial"
         shutil.rmtree(partial, ignore_errors=True)
-        model, tokenizer = build_model(rows, corpus.boilerplate, recipe)
+        model, tokenizer, _ = built = build_model(rows, corpus.boilerplate, recipe)
         _sample(rows, ARTICLES_TRIED, recipe.training.seed).save_to_disk(partial / "tried")
         data, articles = recipe.data, ArticleTokenizer.for_model(tokenizer, model.config)
         validation = corpus.splits.get("validation")
         if validation is not None:
             validation = _sample(validation, data.max_eval_samples, recipe.training.seed)
-        base = recipe.start_from if recipe.model.architecture in PRETRAINED else None
-        record_origin(model.config, data, base, rows, validation)
+        teachers = list(map(model_path, data.teacher or ()))
+        record_origin(model.config, replace(data, teacher=teachers), base, rows, validation)
         if data.teacher or data.teacher_headlines:
-            taught = taught_rows(rows, data.teacher or (), data.teacher_headlines, data.teacher_passages)
+            taught = taught_rows(rows, teachers, data.teacher_headlines, data.teacher_passages)
             rows = rows.select_columns(taught.column_names)
             rows = concatenate_datasets([rows, taught.cast(rows.features)])  # pandas saves another text type
         controls = bool(Metadata.of(model.config).control_tokens)
@@ -64,9 +67,7 @@ def build_start(folder: Path, recipe: Recipe) -> None:
             tokenize(validation, articles, data.max_target_length).save_to_disk(partial / "validation")
             validation.save_to_disk(partial / "references")
         if recipe.lora.use_peft:
-            from .lora import start_adapter  # peft is slow to import
-
-            start_adapter(model, recipe, partial)
+            save_first_adapter(built, recipe, partial)
         else:
             model.save_pretrained(partial)
         tokenizer.save_pretrained(partial)

@@ -1,4 +1,4 @@
-"""Callbacks that end a run: its time is spent, it is told to stop, or its loss is lost."""
+"""Callbacks that end a run: its time is spent, it is told to stop, or its loss is not finite."""
 
 import math
 import signal
@@ -30,8 +30,14 @@ class TimeBudget(TrainerCallback, ExportableState):
         self.minutes = minutes
         self.spent = 0.0  # as a share of the budget
 
-    def on_train_begin(self, *_: Any, **__: Any) -> None:
+    def on_train_begin(self, args: Any, state: Any, control: Any, lr_scheduler: Any, **_: Any) -> None:
+        """Let the schedule follow whichever is further on: the steps or the clock."""
         self.began = monotonic() - self.spent * self.minutes * 60
+        if isinstance(lr_scheduler, torch.optim.lr_scheduler.LambdaLR):
+            lr_scheduler.lr_lambdas = [
+                lambda step, factor=factor: factor(max(step, min(self.spent, 1) * state.max_steps))
+                for factor in lr_scheduler.lr_lambdas
+            ]
 
     def on_step_end(self, args: TrainingArguments, state: Any, control: TrainerControl, **_: Any) -> None:
         self.spent = _largest_of_all_processes((monotonic() - self.began) / (self.minutes * 60), args)
@@ -46,7 +52,7 @@ class TimeBudget(TrainerCallback, ExportableState):
 
 
 class Stopwatch(TrainerCallback, ExportableState):
-    """The trainer's own `train_runtime` is only that of the last sitting."""
+    """The trainer's own `train_runtime` counts only since the last resumption."""
 
     minutes = 0.0
 

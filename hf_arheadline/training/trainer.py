@@ -1,6 +1,5 @@
-"""`Seq2SeqTrainer`, with a quicker validation, Muon, and a schedule that can follow the clock."""
+"""`Seq2SeqTrainer`, with Muon, our adapters, and a validation that searches as the saved model will."""
 
-from collections.abc import Callable
 from contextlib import nullcontext
 from copy import deepcopy
 from pathlib import Path
@@ -11,12 +10,11 @@ import torch.nn.functional as F
 from transformers import Seq2SeqTrainer
 
 from ..modeling.base import IGNORED
-from ..modeling.configuration import HeadlineConfig, PointerConfig
-from ..modeling.metadata import Metadata
+from ..modeling.configuration import HeadlineConfig
 from .arguments import HeadlineTrainingArguments
 from .examples import SimilarLengths
+from .families.base import family_of
 from .muon import MuonAdamW
-from .risk import risk
 from .stopping import TimeBudget
 
 
@@ -27,8 +25,9 @@ class HeadlineTrainer(Seq2SeqTrainer):
 
     def __init__(self, model: Any, adapter: Any = None, **kwargs: Any) -> None:
         self.adapter = adapter  # the `Adapter` that is in the model
+        self.family = family_of(model.config)
         self.is_stock = not isinstance(model.config, HeadlineConfig)
-        use_cache = getattr(model.config, "use_cache", None)
+        use_cache = vars(model.config).get("use_cache")
         super().__init__(model, compute_loss_func=self._stock_loss if self.is_stock else None, **kwargs)
         self.label_smoother = None  # our models smooth: the stock way would spread over impossible tokens
         model.config.use_cache = use_cache  # which the trainer has set to False, and would be saved
@@ -36,49 +35,35 @@ class HeadlineTrainer(Seq2SeqTrainer):
             del model.config.use_cache
         if self.is_stock and self.args.bf16 and self.args.device.type == "cpu":
             model.set_attn_implementation("eager")  # the fused kernel's backward pass is slow in bfloat16
-        for name, weight in model.named_parameters():
-            if name in (model._keys_to_ignore_on_save or ()):  # sinusoids, which loading leaves trainable
-                weight.requires_grad_(False)
-        if (
-            model.config.model_type == "marian"
-            and (table := model.get_input_embeddings().weight).requires_grad
-        ):
-            # The vector that the decoder starts from stays zero, although the output layer shares it.
-            padding = torch.tensor(model.config.pad_token_id, device=table.device)
-            table.register_hook(lambda gradient: gradient.index_fill(0, padding, 0))
+        self.family.prepare(model)
 
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
         if self.optimizer is None and self.args.muon:
-            pretrained = set() if self.adapter else _pretrained_weights(self.model)
+            pretrained = {
+                weight
+                for name, weight in self.model.named_parameters()
+                if not self.adapter and self.family.is_pretrained(self.model.config, name)
+            }
             self.optimizer = MuonAdamW(model or self.model, self.args, pretrained)
         return super().create_optimizer(model)
 
-    def create_scheduler(self, num_training_steps: int, optimizer: Any = None) -> Any:
-        scheduler = super().create_scheduler(num_training_steps, optimizer)
-
-        def hurried(factor: Callable[..., float]) -> Callable[[int], float]:
-            return lambda step: factor(self._progress(step, num_training_steps) * num_training_steps)
-
-        if self.args.max_minutes and isinstance(scheduler, torch.optim.lr_scheduler.LambdaLR):
-            scheduler.lr_lambdas = list(map(hurried, scheduler.lr_lambdas))
-        return scheduler
-
-    def _progress(self, step: int, steps: int) -> float:
-        """Under a time budget, a run stands where the steps or the minutes have got further."""
-        budgets = (
-            callback for callback in self.callback_handler.callbacks if isinstance(callback, TimeBudget)
-        )
-        return max([step / steps, *(min(budget.spent, 1) for budget in budgets)])
+    @property
+    def progress(self) -> float:
+        """From 0 to 1. Under a time budget, a run stands where the steps or the minutes have got further."""
+        spent = (one.spent for one in self.callback_handler.callbacks if isinstance(one, TimeBudget))
+        return min(max([self.state.global_step / self.state.max_steps, *spent]), 1)
 
     def save_weights(self, folder: str | Path) -> None:
         (self.adapter.save if self.adapter else self.model.save_pretrained)(folder)
 
-    def _save(self, output_dir: str, state_dict: Any = None) -> None:
+    def save_model(self, output_dir: str, **kwargs: Any) -> None:
         if not self.adapter:
-            super()._save(output_dir, state_dict)
+            super().save_model(output_dir, **kwargs)
         elif self.args.should_save:
             self.adapter.save(output_dir)
             self.processing_class.save_pretrained(output_dir)
+
+    # The trainer has no public hook, and no callback, for loading weights or for ordering rows.
 
     def _load_from_checkpoint(self, checkpoint: str, model: Any = None) -> None:
         if self.adapter:
@@ -106,10 +91,13 @@ class HeadlineTrainer(Seq2SeqTrainer):
         seed = args.seed if args.data_seed is None else args.data_seed
         return SimilarLengths(self.train_dataset["length"][:], rows_a_step, seed)
 
-    def _get_num_items_in_batch(self, batches: list[Any], device: torch.device) -> Any:
-        if self.args.loss_per_row:
-            batches = [{"labels": batch["labels"][:, :1]} for batch in batches]
-        return super()._get_num_items_in_batch(batches, device)
+    def get_batch_samples(self, rows: Any, count: int, device: torch.device) -> tuple[list[Any], Any]:
+        """A step's batches, and what its summed loss is divided by."""
+        batches, tokens = super().get_batch_samples(rows, count, device)
+        if not self.args.loss_per_row:
+            return batches, tokens
+        here = torch.tensor(sum(len(batch["labels"]) for batch in batches), device=device)
+        return batches, self.accelerator.reduce(here, "sum")
 
     def compute_loss(self, model: Any, inputs: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         if not self.is_stock:
@@ -122,14 +110,10 @@ class HeadlineTrainer(Seq2SeqTrainer):
         return super().compute_loss(model, inputs, *args, **kwargs)
 
     def _risk(self, inputs: dict[str, Any]) -> torch.Tensor | int:
-        is_due = self.model.training and isinstance(self.model.config, PointerConfig)
-        if (
-            not is_due
-            or self._progress(self.state.global_step, self.state.max_steps) <= 1 - self.args.risk_share
-        ):
+        if not self.model.training or self.progress <= 1 - self.args.risk_share:
             return 0
         with self.accelerator.autocast():
-            mean = risk(self.model, self.processing_class, inputs["input_ids"], inputs["labels"])
+            mean = self.family.risk(self.model, self.processing_class, inputs)
         return mean / self.current_gradient_accumulation_steps
 
     def _stock_loss(self, outputs: Any, labels: torch.Tensor, num_items_in_batch: Any = None) -> torch.Tensor:
@@ -159,13 +143,3 @@ class HeadlineTrainer(Seq2SeqTrainer):
                 input_ids=inputs["input_ids"], attention_mask=inputs["attention_mask"]
             )
         return self.compute_loss(model, inputs), tokens, inputs["labels"]
-
-
-def _pretrained_weights(model: Any) -> set[torch.nn.Parameter]:
-    """Those that came from another checkpoint, which the rate of new weights would wreck."""
-    is_all = Metadata.of(model.config).pretrained_decoder
-    return {
-        weight
-        for name, weight in model.named_parameters()
-        if (is_all or "encoder.reader." in name) and "crossattention" not in name
-    }

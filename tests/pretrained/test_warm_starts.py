@@ -9,7 +9,7 @@ from hf_arheadline.inference.loading import load_model
 from hf_arheadline.text.bpe import train_bpe
 from hf_arheadline.text.pretrained import for_headlines, keep_spelling, trim
 from hf_arheadline.training.checks import fault_of
-from hf_arheadline.training.warm_pointers import spell_in_pieces
+from hf_arheadline.training.families.warm_pointer import spell_in_pieces
 
 BERT2BERT = {"architecture": "bert2bert", "keep_layers": 1, "dropout": 0}
 QUICKLY = {"max_steps": 80, "learning_rate": 0.005, "pretrained_learning_rate": 0.005}

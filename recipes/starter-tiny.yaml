@@ -1,4 +1,4 @@
-# The bundled model: `pointer` with more vectors, which also learns from its teachers' headlines.
+# The bundled pointer model: `pointer` with more vectors, which also learns from its teachers' headlines.
 # Give it --teacher. hf_arheadline/starter_tiny/README.md has the whole commands.
 controls: true
 forms_per_token: 5
