@@ -2,7 +2,7 @@
 
 import math
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 from typing import Any
@@ -33,11 +33,12 @@ class TimeBudget(TrainerCallback, ExportableState):
     def on_train_begin(self, args: Any, state: Any, control: Any, lr_scheduler: Any, **_: Any) -> None:
         """Let the schedule follow whichever is further on: the steps or the clock."""
         self.began = monotonic() - self.spent * self.minutes * 60
+
+        def by_the_clock(factor: Callable[..., float]) -> Callable[[int], float]:
+            return lambda step: factor(max(step, min(self.spent, 1) * state.max_steps))
+
         if isinstance(lr_scheduler, torch.optim.lr_scheduler.LambdaLR):
-            lr_scheduler.lr_lambdas = [
-                lambda step, factor=factor: factor(max(step, min(self.spent, 1) * state.max_steps))
-                for factor in lr_scheduler.lr_lambdas
-            ]
+            lr_scheduler.lr_lambdas = list(map(by_the_clock, lr_scheduler.lr_lambdas))
 
     def on_step_end(self, args: TrainingArguments, state: Any, control: TrainerControl, **_: Any) -> None:
         self.spent = _largest_of_all_processes((monotonic() - self.began) / (self.minutes * 60), args)

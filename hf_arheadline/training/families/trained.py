@@ -39,8 +39,8 @@ class Trained(Family):
     word_dropout: float | None = None
     copy_emphasis: float | None = None
     copy_share: float | None = None
-    length_penalty: float | None = None
-    no_repeat_ngram_size: int | None = None
+    length_penalty: Any = None
+    no_repeat_ngram_size: Any = None
 
     @property
     def base(self) -> str:
