@@ -3,22 +3,26 @@
 import argparse
 import json
 import logging
-import tempfile
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from .. import STARTER
-from ..corpus.preparing import is_prepared, load_prepared
-from ..corpus.reading import ReadOptions, Row, read_rows
+from ..bundled import model_path
+from ..corpus.disk import atomic_file
+from ..corpus.reading import ReadOptions, Row
 from ..errors import InputError
 from ..evaluation.comparison import BASELINE, compare, measure_systems
 from ..evaluation.predictions import read_predictions
 from ..evaluation.report import render_report
+from ..evaluation.rows import read_split
 from ..evaluation.terminal import format_comparison
 from ..evaluation.words import split_words
-from .options import add_read_options
+from ..inference.batches import headlines_for
+from ..inference.checkpoints import is_decoder_only
+from ..provenance.bases import base_of
+from .options import add_device_option, add_read_options
 
+PROMPT = "اكتب عنوانا صحفيا واحدا بالعربية للخبر التالي، ولا تكتب شيئا غير العنوان.\n\n{article}"
 logger = logging.getLogger(__name__)
 
 
@@ -26,26 +30,27 @@ def main(argv: list[str]) -> None:
     args = _parser().parse_args(argv)
     if args.seed < 0:
         raise InputError("--seed cannot be negative")
+    if "{article}" not in args.prompt:
+        raise InputError("--prompt must hold {article}, where the article goes")
     if args.html:
         _check_report_path(args.html, args.overwrite)
     rows = _read_data(args)
     # Files come first, so that a fault in one shows before any model has run.
     headlines = [read_predictions(Path(file), rows) for file in args.predictions]
-    headlines += [_run_model(model, rows) for model in args.model]
-    names = _distinct_names([*args.predictions, *args.model])
-    if not names:
-        names, headlines = ["starter"], [_run_model(STARTER, rows)]
+    models, bases = _with_bases(args.model or ([] if args.predictions else ["starter"]))
+    headlines += [_run_model(model, rows, args) for model in models]
+    names = _distinct_names([*args.predictions, *models])
 
     systems = measure_systems(rows, dict(zip(names, headlines, strict=True)))
-    comparison = compare(rows, systems, args.seed)
+    comparison = compare(rows, systems, args.seed, bases)
     if args.json:
         print(json.dumps(asdict(comparison), ensure_ascii=False, indent=2))
     else:
         print(format_comparison(comparison))
     if args.html:
         page = render_report(comparison, rows, systems, title=args.data)
-        args.html.parent.mkdir(parents=True, exist_ok=True)
-        args.html.write_text(page, encoding="utf-8", errors="backslashreplace")
+        with atomic_file(args.html) as file:
+            file.write_text(page, encoding="utf-8", errors="backslashreplace")
         logger.info("Wrote %s", args.html)
 
 
@@ -60,7 +65,7 @@ def _parser() -> argparse.ArgumentParser:
         "--model",
         action="append",
         default=[],
-        help="a folder, an adapter or a Hub id; may be repeated (default: the starter)",
+        help="starter (the default), starter-tiny, a folder, an adapter or a Hub id; may be repeated",
     )
     add(
         "--predictions",
@@ -69,11 +74,13 @@ def _parser() -> argparse.ArgumentParser:
         metavar="FILE",
         help="a .txt with a line for each row, or a table from generate; may be repeated",
     )
+    add("--prompt", default=PROMPT, metavar="TEXT", help="for decoder-only models; it holds {article}")
     add("--split", choices=("train", "validation", "test"), help="of a prepared folder (default: test)")
     add("--json", action="store_true", help="print JSON instead of tables")
     add("--html", type=Path, metavar="FILE", help="also write a report with examples side by side")
     add("--overwrite", action="store_true", help="replace the report if it exists")
     add("--seed", type=int, default=0, help="for intervals, paired tests and examples (default: 0)")
+    add_device_option(parser)
     add_read_options(parser)
     return parser
 
@@ -87,12 +94,7 @@ def _check_report_path(path: Path, overwrite: bool) -> None:
 
 
 def _read_data(args: argparse.Namespace) -> list[Row]:
-    if is_prepared(args.data):
-        rows = _read_split(args.data, args.split or "test")
-    elif args.split:
-        raise InputError(f"--split needs a folder that `arheadline prepare` wrote; {args.data} is not one")
-    else:
-        rows = list(read_rows([args.data], ReadOptions.of(args)))
+    rows = list(read_split(args.data, args.split, ReadOptions.of(args)))
     empty = sum(not split_words(row.headline) for row in rows)
     if empty == len(rows):
         raise InputError(f"{args.data} has no headlines to score against")
@@ -101,24 +103,29 @@ def _read_data(args: argparse.Namespace) -> list[Row]:
     return rows
 
 
-def _read_split(folder: str, split: str) -> list[Row]:
-    import datasets  # slow to import, and only a prepared folder needs it
+def _with_bases(asked: Sequence[str]) -> tuple[list[str], dict[str, str]]:
+    """The models to run, each fine-tuned one after its base, and the base of each."""
+    as_typed = {Path(model_path(model)).resolve(): model for model in asked}
+    models, bases = list(asked), {}
+    for model in asked:
+        if base := base_of(model):
+            bases[model] = base = as_typed.setdefault(Path(model_path(base)).resolve(), base)
+            if base not in models[: models.index(model)]:
+                models = [other for other in models if other != base]
+                models.insert(models.index(model), base)
+    return models, bases
 
-    datasets.disable_progress_bars()
-    with tempfile.TemporaryDirectory() as cache:  # so that no copy of the corpus stays behind
-        splits = load_prepared(folder, cache).splits
-        if split not in splits:
-            raise InputError(f"{folder} has no {split} split; choose {' or '.join(splits)} with --split")
-        return [Row(**row, fields=row) for row in splits[split]]
 
+def _run_model(model: str, rows: Sequence[Row], args: argparse.Namespace) -> list[str]:
+    """The imports may bring in torch, which scoring a file does not need."""
+    logger.info("Writing %d headlines with %s", len(rows), model)
+    if is_decoder_only(model):
+        from ..inference.prompting import prompted_headlines
 
-def _run_model(model: str, rows: Sequence[Row]) -> list[str]:
-    # These bring in torch, which scoring a file does not need.
-    from ..inference.batches import headlines_for
+        return prompted_headlines(model, [row.article for row in rows], args.prompt, args.device)
     from ..inference.loading import load_pipeline
 
-    logger.info("Writing %d headlines with %s", len(rows), model)
-    return [headline for _, headline in headlines_for(load_pipeline(model), rows)]
+    return [headline for _, headline in headlines_for(load_pipeline(model, args.device), rows)]
 
 
 def _distinct_names(paths: Sequence[str]) -> list[str]:

@@ -7,10 +7,10 @@ from itertools import islice
 from pathlib import Path
 
 from ..corpus.disk import naming_full_disk
-from ..corpus.folder import is_prepared
 from ..corpus.known.catalog import CORPORA
-from ..corpus.reading import ReadOptions, Row, read_rows
+from ..corpus.reading import ReadOptions, Row
 from ..errors import InputError
+from ..evaluation.rows import read_split
 from .options import add_read_options
 
 EXAMPLES = 3
@@ -58,12 +58,7 @@ def _rows(data: str | None, args: argparse.Namespace, most: int | None = None) -
     """With `most`, only so many articles, which need no headlines."""
     if data is None:
         return ()
-    options = ReadOptions.of(args)
-    if is_prepared(data):
-        if not Path(data, "test.parquet").exists():
-            raise InputError(f"{data} has no test split")
-        data, options = str(Path(data, "test.parquet")), ReadOptions()
-    rows = tuple(islice(read_rows([data], options, need_headline=not most), most))
+    rows = tuple(islice(read_split(data, None, ReadOptions.of(args), need_headline=not most), most))
     if not any((row.article if most else row.headline).strip() for row in rows):
         raise InputError(f"{data} has no {'articles' if most else 'headlines to score against'}")
     return rows

@@ -11,7 +11,7 @@ from hf_arheadline.evaluation.metrics import score
 USAGE = """
 Args:
     predictions: generated headlines.
-    references: one real headline for each.
+    references: for each, one real headline or a list of them.
     articles: optional, given to `compute` alone: the article of every row, in the order of the rows.
 Returns:
     rouge1, rouge2, rougeL, bleu, chrf, repeated_bigram_pct, distinct_pct and, given articles,
@@ -26,10 +26,16 @@ class ArabicHeadlines(evaluate.Metric):
             description="ROUGE, BLEU and chrF over Arabic words, and the usual faults of a headline.",
             citation="",
             inputs_description=USAGE,
-            features=datasets.Features({"predictions": text, "references": text}),
+            features=[
+                datasets.Features({"predictions": text, "references": kind})
+                for kind in (datasets.List(text), text)
+            ],
         )
 
     def _compute(
-        self, predictions: list[str], references: list[str], articles: list[str] | None = None
+        self,
+        predictions: list[str],
+        references: list[str] | list[list[str]],
+        articles: list[str] | None = None,
     ) -> dict[str, float]:
         return score(predictions, references, articles)

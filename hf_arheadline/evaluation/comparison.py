@@ -5,8 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
+import numpy as np
+
 from ..corpus.reading import Row
-from ..writing.cleaning import clean_headline
+from ..writing.cleaning import clean_article, clean_headline
+from ..writing.facts import find_problems
 from .metrics import OVERLAP_METRICS, RowStatistics, measure
 from .significance import RESAMPLES, Samples, bootstrap, interval, paired_test
 from .words import first_words
@@ -52,6 +55,7 @@ class Comparison:
     sources: dict[str, int]  # rows in each, the largest first
     systems: dict[str, SystemResult]
     pairs: list[PairResult]
+    bases: dict[str, str]  # for a fine-tuned system, the system that it started from
 
 
 def measure_systems(rows: Sequence[Row], headlines: Mapping[str, Sequence[str]]) -> dict[str, RowStatistics]:
@@ -61,10 +65,20 @@ def measure_systems(rows: Sequence[Row], headlines: Mapping[str, Sequence[str]])
         BASELINE: [first_words(clean_headline(text), BASELINE_WORDS) for text in articles],
         **headlines,
     }
-    return {name: measure(predictions, references, articles) for name, predictions in systems.items()}
+    measured, cleaned = {}, list(map(clean_article, articles))
+    for name, predictions in systems.items():
+        measured[name] = measure(predictions, references, articles)
+        found = map(find_problems, cleaned, map(clean_headline, predictions))
+        measured[name].by_metric["problems_pct"] = np.array([100.0 * bool(problems) for problems in found])
+    return measured
 
 
-def compare(rows: Sequence[Row], systems: Mapping[str, RowStatistics], seed: int = 0) -> Comparison:
+def compare(
+    rows: Sequence[Row],
+    systems: Mapping[str, RowStatistics],
+    seed: int = 0,
+    bases: Mapping[str, str] | None = None,
+) -> Comparison:
     sources = _rows_by_source(rows)
     samples = {name: bootstrap(system, seed) for name, system in systems.items()}
     results = {
@@ -80,7 +94,7 @@ def compare(rows: Sequence[Row], systems: Mapping[str, RowStatistics], seed: int
         tests = paired_test(systems[later], systems[earlier], seed)
         pairs.append(PairResult(later, earlier, _gaps(tests, samples[later], samples[earlier])))
     sizes = {source: len(members) for source, members in sources.items()}
-    return Comparison(len(rows), seed, RESAMPLES, sizes, results, pairs)
+    return Comparison(len(rows), seed, RESAMPLES, sizes, results, pairs, dict(bases or {}))
 
 
 def _gaps(tests: dict[str, tuple[float, float]], first: Samples, second: Samples) -> dict[str, Gap]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from types import SimpleNamespace
 
 import numpy as np
@@ -18,6 +18,7 @@ ROUGE = RougeScorer(["rouge1", "rouge2", "rougeL"], tokenizer=SimpleNamespace(to
 # through the underscored methods that sacrebleu's own significance tests are built on.
 POOLED = {"bleu": BLEU(tokenize="none", smooth_method="none", force=True), "chrf": CHRF()}
 OVERLAP_METRICS = (*ROUGE.rouge_types, *POOLED)
+References = Sequence[str | Sequence[str]]  # for each row, one headline or several
 
 
 @dataclass(frozen=True)
@@ -54,27 +55,30 @@ class RowStatistics:
 
 
 def score(
-    predictions: Sequence[str], references: Sequence[str], articles: Sequence[str] | None = None
+    predictions: Sequence[str], references: References, articles: Sequence[str] | None = None
 ) -> dict[str, float]:
     """Figures from 0 to 100, and the mean length in `words`. `invented_numbers_pct` needs the articles."""
     return measure(predictions, references, articles).totals()
 
 
 def measure(
-    predictions: Sequence[str], references: Sequence[str], articles: Sequence[str] | None = None
+    predictions: Sequence[str], references: References, articles: Sequence[str] | None = None
 ) -> RowStatistics:
     for name, texts in (("references", references), ("articles", articles)):
         if texts is not None and len(texts) != len(predictions):
             raise InputError(f"there are {len(predictions)} predictions for {len(texts)} {name}")
     if len(predictions) == 0:
         raise InputError("there are no headlines to score")
+    alternatives = [[given] if isinstance(given, str) else given for given in references]
+    if not all(map(len, alternatives)):
+        raise InputError("every row needs at least one reference")
 
     predicted = [" ".join(split_words(headline)) for headline in predictions]
-    expected = [" ".join(split_words(headline)) for headline in references]
-    rouge = list(map(ROUGE.score, expected, predicted))
+    expected = [[" ".join(split_words(headline)) for headline in row] for row in alternatives]
+    rouge = list(map(ROUGE.score_multi, expected, predicted))  # that of the closest reference
     columns = {name: [100 * row[name].fmeasure for row in rouge] for name in ROUGE.rouge_types}
     for name, metric in POOLED.items():
-        columns[name] = metric._extract_corpus_statistics(predicted, [expected])
+        columns[name] = metric._extract_corpus_statistics(predicted, list(zip_longest(*expected)))
     if articles is not None:
         invented = map(invented_numbers, predictions, articles)
         columns["invented_numbers_pct"] = [100 * bool(numbers) for numbers in invented]

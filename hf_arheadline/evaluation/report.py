@@ -6,8 +6,10 @@ from collections.abc import Mapping, Sequence
 import jinja2
 
 from ..corpus.reading import Row
+from ..writing.cleaning import clean_article, clean_headline
+from ..writing.facts import find_problems
 from .comparison import BASELINE, BASELINE_WORDS, METRIC_TITLES, Comparison
-from .metrics import RowStatistics, invented_numbers
+from .metrics import RowStatistics
 from .words import split_words
 
 EXAMPLES = 50
@@ -33,9 +35,13 @@ def render_report(
         baseline_words=BASELINE_WORDS,
         examples={number: rows[number] for number in sorted(drawn)},
         measured=systems,
-        invented_numbers=invented_numbers,
+        problems=problems_in_arabic,
         mark_shared_words=mark_shared_words,
     )
+
+
+def problems_in_arabic(headline: str, article: str) -> list[str]:
+    return [one.message for one in find_problems(clean_article(article), clean_headline(headline), "ar")]
 
 
 def mark_shared_words(headline: str, reference: str) -> list[tuple[str, bool]]:

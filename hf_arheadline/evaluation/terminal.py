@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from .comparison import METRIC_TITLES, Comparison, Gap
 
 FAULT_TITLES = {
+    "problems_pct": "problems %",
     "invented_numbers_pct": "invented numbers %",
     "repeated_bigram_pct": "repeats %",
     "distinct_pct": "distinct %",
@@ -25,7 +26,7 @@ def _scores(comparison: Comparison) -> str:
     lines = [["system", *METRIC_TITLES.values()]]
     for name, system in comparison.systems.items():
         lines.append([name, *(f"{system.scores[metric]:.2f}" for metric in METRIC_TITLES)])
-        lines.append(["", *("[{:.1f}, {:.1f}]".format(*system.intervals[m]) for m in METRIC_TITLES)])
+        lines.append(["", *(_interval(system.intervals[metric]) for metric in METRIC_TITLES)])
     return _table(f"Scores on {comparison.rows:,} rows [95% interval]", lines)
 
 
@@ -42,8 +43,14 @@ def _pairs(comparison: Comparison) -> str:
     for pair in comparison.pairs:
         gaps = [pair.gaps[metric] for metric in METRIC_TITLES]
         lines.append([pair.system, *map(_starred, gaps)])
-        lines.append([f"  minus {pair.against}", *(f"p={gap.p_value:.3f}" for gap in gaps)])
-    return _table("Paired differences (* p < 0.05)", lines)
+        role = " (its base)" if comparison.bases.get(pair.system) == pair.against else ""
+        lines.append([f"  minus {pair.against}{role}", *(_interval(gap.interval) for gap in gaps)])
+        lines.append(["", *(f"p={gap.p_value:.3f}" for gap in gaps)])
+    return _table("Paired differences [95% interval] (* p < 0.05)", lines)
+
+
+def _interval(bounds: list[float]) -> str:
+    return "[{:.1f}, {:.1f}]".format(*bounds)
 
 
 def _starred(gap: Gap) -> str:

@@ -5,6 +5,7 @@ These rules define the published figures, so they stay apart from any model's to
 
 import re
 import unicodedata
+from itertools import islice
 
 IGNORED_MARKS = re.compile(
     "["
@@ -20,8 +21,7 @@ DIGITS = re.compile(r"\d+")
 
 def split_words(text: str) -> list[str]:
     """Runs of letters and digits. Spelling counts (hamza, taa marbuta); marks and punctuation do not."""
-    bare = IGNORED_MARKS.sub("", unicodedata.normalize("NFKC", text))
-    return WORD.findall(bare.lower())
+    return WORD.findall(_without_marks(text).lower())
 
 
 def find_numbers(text: str) -> set[str]:
@@ -30,5 +30,11 @@ def find_numbers(text: str) -> set[str]:
 
 
 def first_words(article: str, count: int) -> str:
-    """The baseline headline: the opening of the article."""
-    return " ".join(split_words(article)[:count])
+    """The baseline headline: the opening of the article, with the punctuation between its words."""
+    text = _without_marks(article)
+    ends = [word.end() for word in islice(WORD.finditer(text), count)]
+    return " ".join(text[: max(ends, default=0)].split())
+
+
+def _without_marks(text: str) -> str:
+    return IGNORED_MARKS.sub("", unicodedata.normalize("NFKC", text))

@@ -16,13 +16,12 @@ from safetensors.torch import load_file, save
 from torch import Tensor
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, GenerationConfig
 
-from .. import STARTER
+from ..bundled import BUNDLED, bundled_name
 from ..errors import InputError
-from .auto import ADAPTER_BASE
-from .checkpoints import cut_weights, load_part, opening
+from .checkpoints import ADAPTER_BASE, cut_weights, load_part, loading_quietly
 
 WEIGHTS = "adapter_model.safetensors"
-STARTER_NAME = "hf_arheadline.STARTER"  # whose path differs between machines
+_FIRST_STARTER = "hf_arheadline.STARTER"  # as the adapters of release 0.4.0 name starter-tiny
 _PEFT_PREFIX = "base_model.model."
 
 
@@ -90,13 +89,12 @@ class Adapter:
 
 def base_name(name: str) -> str:
     """How an adapter names its base: by what holds on another machine, where something does."""
-    if not Path(name).exists():
-        return name
-    return STARTER_NAME if Path(name).resolve() == Path(STARTER).resolve() else str(Path(name).resolve())
+    return bundled_name(name) or (str(Path(name).resolve()) if Path(name).exists() else name)
 
 
 def base_path(lora: LoraConfig) -> str:
-    return STARTER if lora.base_model_name_or_path == STARTER_NAME else str(lora.base_model_name_or_path)
+    name = str(lora.base_model_name_or_path)
+    return BUNDLED.get("starter-tiny" if name == _FIRST_STARTER else name, name)
 
 
 def encoder_weights(model: Any, name: str, pieces: list[int]) -> dict[str, Tensor]:
@@ -114,7 +112,7 @@ def encoder_weights(model: Any, name: str, pieces: list[int]) -> dict[str, Tenso
 
 def _load_base(name: str, config: Any, pieces: list[int] | None) -> tuple[Any, set[str]]:
     settings = {"dtype": torch.float32, "trust_remote_code": False}
-    with opening(name):
+    with loading_quietly(name):
         if pieces is None:
             model = AutoModelForSeq2SeqLM.from_pretrained(name, config=config, **settings)
             return model, set(model.state_dict())

@@ -5,7 +5,8 @@ from typing import Any
 
 from transformers import AutoModelForSeq2SeqLM
 
-ADAPTER_BASE = "adapter_base.json"
+from ..modeling.metadata import Metadata
+from .checkpoints import ADAPTER_BASE, weights_digest
 
 
 class AutoHeadlineModel(AutoModelForSeq2SeqLM):
@@ -17,4 +18,8 @@ class AutoHeadlineModel(AutoModelForSeq2SeqLM):
         from .adapters import Adapter  # peft is slow to import
 
         model, dtype = Adapter.open(name).merge(), kwargs.get("dtype")
+        model.config.origin = {
+            **(Metadata.of(model.config).origin or {}),
+            "weights_digest": weights_digest(model),
+        }
         return model if dtype in (None, "auto") else model.to(dtype)

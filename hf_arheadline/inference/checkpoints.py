@@ -1,18 +1,23 @@
-"""Open pretrained checkpoints quietly, and say in one line why one cannot be opened."""
+"""Read saved models quietly, and say in one line why one cannot be read. Importing this needs no torch."""
 
+import hashlib
+import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import torch
-import transformers
 from safetensors import SafetensorError
-from torch import Tensor
 
+from ..bundled import model_path
 from ..errors import InputError
+from ..modeling.metadata import Metadata
 
+if TYPE_CHECKING:
+    from torch import Tensor
+
+ADAPTER_BASE = "adapter_base.json"  # marks an adapter's folder
 _HUB_ID = re.compile(r"\w[\w.-]*/[\w.-]+", re.ASCII)
 _BY_PIECE = ("word_embeddings.weight", "decoder.weight", "decoder.bias", "predictions.bias", "lm_head.bias")
 
@@ -29,9 +34,8 @@ def check_model(model: str) -> None:
 
 
 @contextmanager
-def opening(model: str) -> Iterator[None]:
+def explaining_load_errors(model: str) -> Iterator[None]:
     check_model(model)
-    transformers.logging.disable_progress_bar()
     try:
         yield
     except InputError:
@@ -41,22 +45,64 @@ def opening(model: str) -> Iterator[None]:
         raise InputError(f"cannot load the model {model}: {reason}") from error
 
 
+@contextmanager
+def loading_quietly(model: str) -> Iterator[None]:
+    """For loading through transformers: no progress bar, and one line for an error."""
+    import transformers
+
+    transformers.logging.disable_progress_bar()
+    with explaining_load_errors(model):
+        yield
+
+
+opening = loading_quietly
+
+
+def read_config(model: str) -> dict[str, Any]:
+    """The content of config.json. `model` is a bundled model's name, a folder or a Hub id."""
+    with explaining_load_errors(model := model_path(model)):
+        if Path(model).exists():
+            return json.loads(Path(model, "config.json").read_bytes())
+        from huggingface_hub import hf_hub_download
+
+        return json.loads(Path(hf_hub_download(model, "config.json")).read_bytes())
+
+
+def is_decoder_only(model: str) -> bool:
+    config = read_config(model)
+    return not (config.get("is_encoder_decoder") or Metadata.of(config).trained_here) and any(
+        name.endswith(("ForCausalLM", "LMHeadModel")) or "text_config" in config
+        for name in config.get("architectures") or ()
+    )
+
+
+def weights_digest(model: Any) -> str:
+    """Changes with any training, but not with the device or with a cast between float32 and float16."""
+    values = (
+        weight.detach().half().cpu().contiguous() for weight in model.parameters() if not weight.is_meta
+    )
+    digests = sorted({hashlib.sha256(tensor.numpy().data).digest() for tensor in values})
+    return hashlib.sha256(b"".join(digests)).hexdigest()
+
+
 def load_part(name: str, layers: int | None, as_decoder: bool = False) -> tuple[Any, set[str]]:
     """Return a BERT's first layers, and the names of the weights that its checkpoint lacks."""
+    import transformers
+
     settings: dict[str, Any] = {"num_hidden_layers": layers} if layers else {}
-    settings |= {"is_decoder": as_decoder, "add_cross_attention": as_decoder, "dtype": torch.float32}
+    settings |= {"is_decoder": as_decoder, "add_cross_attention": as_decoder, "dtype": "float32"}
     loader = transformers.AutoModelForCausalLM if as_decoder else transformers.AutoModel
     verbosity = transformers.logging.get_verbosity()
     transformers.logging.set_verbosity_error()  # the report lists every layer left out on purpose
     try:
-        with opening(name):
+        with loading_quietly(name):
             model, report = loader.from_pretrained(name, output_loading_info=True, **settings)
     finally:
         transformers.logging.set_verbosity(verbosity)
     return model, set(report["missing_keys"])
 
 
-def cut_weights(part: Any, kept: list[int]) -> dict[str, Tensor]:
+def cut_weights(part: Any, kept: list[int]) -> dict[str, "Tensor"]:
     """A BERT's weights for a vocabulary of only these pieces, in this order."""
     weights = part.state_dict()
     return {name: weight[kept] if name.endswith(_BY_PIECE) else weight for name, weight in weights.items()}

@@ -1,24 +1,16 @@
 """What a model was made from. Training keeps this in the config, so that it passes to every descendant."""
 
-import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from transformers import PreTrainedConfig
-
-from .. import STARTER
-from ..corpus.dates import parse_dates
-from ..corpus.folder import is_prepared
-from ..corpus.known.catalog import known_corpus
-from ..corpus.reading import read_rows
+from ..bundled import bundled_name, model_path
 from ..errors import InputError
-from ..inference.checkpoints import opening
+from ..inference.checkpoints import ADAPTER_BASE, read_config, weights_digest
+from ..modeling.metadata import Metadata
 from .recognition import recognise
-from .records import read_recipe
-
-logger = logging.getLogger(__name__)
+from .records import read_json, read_recipe, write_json
 
 
 @dataclass(frozen=True)
@@ -29,22 +21,50 @@ class Origin:
     other_data: bool = False  # whether it also learnt from data whose terms are not known
     base_models: list[str] = field(default_factory=list)  # Hub ids, the nearest first
     teacher_models: list[str] = field(default_factory=list)  # Hub ids of teachers, and of their bases
-    local_base: str | None = None  # "starter" or "folder", where the nearest base has no Hub id
+    local_base: str | None = None  # a bundled model's name or "folder", where the nearest base has no Hub id
     rows: int | None = None
     validation_corpus: str | None = None
     validation_rows: int | None = None
+    trained_elsewhere: bool = False  # whether its last training was by other code, which kept no record
+    weights_digest: str | None = None  # of the weights that this describes; None while a run changes them
+
+    @classmethod
+    def of(cls, config: dict[str, Any]) -> "Origin":
+        """`config` is the content of a config.json. A foreign model has learnt from no data of ours."""
+        metadata = Metadata.of(config)
+        saved = metadata.origin or {}
+        origin = cls(**{key.name: saved[key.name] for key in fields(cls) if key.name in saved})
+        if metadata.trained_here and "corpora" not in saved:
+            return replace(origin, other_data=True)
+        if origin.local_base == "starter" and config.get("model_type") == "arheadline-pointer":
+            return replace(origin, local_base="starter-tiny")  # which release 0.4.0 called the starter
+        return origin
 
     def including(self, corpora: Iterable[str]) -> "Origin":
         return replace(self, corpora=sorted({*self.corpora, *corpora}))
 
+    def outgrown(self) -> "Origin":
+        """What still holds after training that kept no record: the terms of the earlier data."""
+        return replace(
+            self,
+            other_data=True,
+            trained_elsewhere=True,
+            rows=None,
+            validation_corpus=None,
+            validation_rows=None,
+        )
 
-def origin_of(model: str) -> Origin:
-    """`model` is a folder or a Hub id. One that was not trained here has learnt from no data of ours."""
-    with opening(model):
-        config = PreTrainedConfig.get_config_dict(model)[0]
-    if isinstance(saved := config.get("origin"), dict):
-        return Origin(**{key.name: saved[key.name] for key in fields(Origin) if key.name in saved})
-    return _from_recipe(Path(model)) if "boilerplate" in config else Origin()
+
+def origin_of(name: str, model: Any = None) -> Origin:
+    """The record of a saved model, checked against its weights. Pass `model` if it is loaded already."""
+    from ..inference.loading import load_model  # brings in torch
+
+    origin = Origin.of(read_config(name := model_path(name)))
+    if origin.weights_digest:
+        has_changed = origin.weights_digest != weights_digest(model or load_model(name)[0])
+    else:  # a stock trainer leaves its arguments beside the model, and ours also leaves a recipe
+        has_changed = Path(name, "training_args.bin").exists() and not read_recipe(Path(name))
+    return origin.outgrown() if has_changed else origin
 
 
 def record_origin(config: Any, data: Any, base: str | None, train: Any, validation: Any) -> None:
@@ -60,7 +80,7 @@ def record_origin(config: Any, data: Any, base: str | None, train: Any, validati
         other_data=other_data or any(one.other_data for one in (start, *teachers)),
         base_models=start.base_models,
         teacher_models=sorted(taught_by.union(start.teacher_models)),
-        local_base=("starter" if _is_starter(base) else "folder") if base and Path(base).exists() else None,
+        local_base=(bundled_name(base) or "folder") if base and _is_local(base) else None,
         rows=len(train),
     )
     if validation is not None:
@@ -69,6 +89,14 @@ def record_origin(config: Any, data: Any, base: str | None, train: Any, validati
     config.origin = asdict(origin)
     for key in ("auto_map", "custom_pipelines"):  # a published base names code that this run does not save
         vars(config).pop(key, None)
+
+
+def record_weights(folder: Path, model: Any) -> None:
+    """For a run that has saved `model`: tie the record to these weights, so that later training shows."""
+    if not (folder / ADAPTER_BASE).exists():  # an adapter's weights are whole only once it is merged
+        config = read_json(folder / "config.json")
+        config["origin"]["weights_digest"] = weights_digest(model)
+        write_json(folder / "config.json", config)
 
 
 def sole_corpus(inputs: Sequence[str], rows: Iterable[tuple[str, str]]) -> str | None:
@@ -82,30 +110,13 @@ def _ancestry(model: str) -> Origin:
         origin = origin_of(model)
     except InputError:  # a teacher need not outlast the file of its headlines
         return Origin(other_data=True)
-    return origin if Path(model).exists() else replace(origin, base_models=[model, *origin.base_models])
+    return origin if _is_local(model) else replace(origin, base_models=[model, *origin.base_models])
 
 
-def _is_starter(model: str) -> bool:
-    return Path(model).resolve() == Path(STARTER).resolve()
+def _is_local(model: str) -> bool:
+    return Path(model_path(model)).exists()
 
 
 def _marks(rows: Any) -> Iterable[tuple[str, str]]:
     batches = rows.select_columns(["source", "date"]).iter(10_000)
     return (pair for batch in batches for pair in zip(batch["source"], batch["date"], strict=True))
-
-
-def _from_recipe(folder: Path) -> Origin:
-    """For a model that has no record: look at the data that its recipe names, where that is still there."""
-    inputs = [str(source) for source in read_recipe(folder).get("train_data") or ()]
-    marks: set[tuple[str, str]] = set()
-    for source in (source for source in inputs if not known_corpus(source)):
-        file = Path(source, "train.parquet") if is_prepared(source) else Path(source)
-        try:
-            rows = read_rows([str(file.resolve(strict=True))], need_headline=False)
-            marks |= {(row.source, row.date[:30]) for row in rows}
-        except (InputError, OSError):
-            logger.warning("%s was trained on %s, which cannot be read now", folder, source)
-            marks.add(("unread", ""))
-    sources, dates = zip(*marks, strict=True) if marks else ((), ())
-    corpora, other_data = recognise(inputs, zip(sources, parse_dates(dates), strict=True))
-    return Origin(sorted(corpora), other_data)

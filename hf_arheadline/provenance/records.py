@@ -8,6 +8,7 @@ from typing import Any
 
 import yaml
 
+from ..corpus.disk import atomic_file
 from ..errors import InputError
 
 RECIPE, RESULTS, STATE = "recipe.yaml", "train_results.json", "trainer_state.json"
@@ -24,7 +25,8 @@ def read_json(path: Path) -> dict[str, Any]:
 
 
 def write_json(path: Path, values: Any) -> None:
-    path.write_bytes(json.dumps(values, indent=2).encode() + b"\n")
+    with atomic_file(path) as new:
+        new.write_bytes(json.dumps(values, indent=2, sort_keys=True).encode() + b"\n")
 
 
 def read_recipe(folder: Path) -> dict[str, Any]:

@@ -10,12 +10,12 @@ from typing import Any
 import jinja2
 import yaml
 
-from ..corpus.known.catalog import CORPORA
 from ..corpus.reading import Row
 from ..errors import InputError
 from ..evaluation.comparison import BASELINE, METRIC_TITLES
 from ..inference.batches import headlines_for
 from ..inference.loading import load_pipeline
+from ..provenance.credits import CREDITS
 from ..provenance.origin import Origin
 from ..provenance.records import RECIPE, RESULTS, read_json
 from .measuring import Measurement, from_training, on_test_rows
@@ -59,7 +59,7 @@ def name_repository(folder: Path, repo_id: str) -> None:
 
 def choose_license(origin: Origin, asked: str | None) -> str | None:
     """A corpus's share-alike licence binds the model. Any other is its owner's to state."""
-    for corpus in (CORPORA[name] for name in origin.corpora if name in CORPORA):
+    for corpus in (CREDITS[name] for name in origin.corpora if name in CREDITS):
         if "-sa-" in corpus.license:
             if asked not in (None, corpus.license):
                 raise InputError(
@@ -85,7 +85,7 @@ def _generated(folder: Path, origin: Origin, options: CardOptions) -> str:
         if options.test_rows:
             measurements.append(on_test_rows(pipeline, options.test_data or "", options.test_rows))
         examples = [(_lead(row.article), text) for row, text in headlines_for(pipeline, options.examples)]
-    corpora = [CORPORA[name] for name in origin.corpora if name in CORPORA]
+    corpora = [CREDITS[name] for name in origin.corpora if name in CREDITS]
     name = options.repo_id.rpartition("/")[2] if options.repo_id else "Arabic headline model"
     indexed = list(map(_indexed, measurements))
     metadata = {
@@ -116,7 +116,7 @@ def _generated(folder: Path, origin: Origin, options: CardOptions) -> str:
 
 
 def _indexed(measured: Measurement) -> dict[str, Any]:
-    corpus = CORPORA.get(measured.corpus or "")
+    corpus = CREDITS.get(measured.corpus or "")
     kind = (corpus.hub_id or corpus.name) if corpus else "custom"
     return {
         "task": {"type": "summarization", "name": "Headline generation"},
@@ -129,7 +129,7 @@ def _indexed(measured: Measurement) -> dict[str, Any]:
 
 
 def _data_name(measured: Measurement) -> str:
-    return CORPORA[measured.corpus].title if measured.corpus in CORPORA else "Unnamed data"
+    return CREDITS[measured.corpus].title if measured.corpus in CREDITS else "Unnamed data"
 
 
 def _lead(article: str) -> str:

@@ -11,9 +11,9 @@ from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, ge
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError, RevisionResolutionError
 from huggingface_hub.utils import httpx, validate_repo_id
 
+from ..bundled import model_path
 from ..errors import InputError
-from ..inference.auto import ADAPTER_BASE
-from ..inference.checkpoints import check_model
+from ..inference.checkpoints import ADAPTER_BASE, check_model
 from .card import CARD
 from .export import MODEL_FILES
 
@@ -68,7 +68,7 @@ def check_repo_id(repo_id: str) -> None:
 
 def local_folder(model: str) -> Path:
     """The folder itself, or a download of a Hub model without its code."""
-    check_model(model)
+    check_model(model := model_path(model))
     if Path(model).exists():
         return Path(model)
     with _explained(f"cannot download {model}"):

@@ -7,9 +7,8 @@ from typing import Any
 from ..corpus.dates import parse_dates
 from ..corpus.known.catalog import known_corpus, split_named
 from ..corpus.reading import Row
-from ..evaluation.comparison import BASELINE_WORDS
-from ..evaluation.metrics import OVERLAP_METRICS, score
-from ..evaluation.words import first_words
+from ..evaluation.comparison import BASELINE, measure_systems
+from ..evaluation.metrics import OVERLAP_METRICS
 from ..inference.batches import headlines_for
 from ..provenance.origin import Origin, sole_corpus
 
@@ -31,12 +30,12 @@ def from_training(results: dict[str, Any], origin: Origin) -> list[Measurement]:
 
 
 def on_test_rows(pipeline: Any, data: str, rows: Sequence[Row]) -> Measurement:
-    references = [row.headline for row in rows]
+    systems = measure_systems(rows, {"model": [headline for _, headline in headlines_for(pipeline, rows)]})
     marks = zip((row.source for row in rows), parse_dates([row.date for row in rows]), strict=True)
     return Measurement(
         split_named(data) if known_corpus(data) else "test",
         sole_corpus([data], marks),
         len(rows),
-        score([headline for _, headline in headlines_for(pipeline, rows)], references),
-        score([first_words(row.article, BASELINE_WORDS) for row in rows], references),
+        systems["model"].totals(),
+        systems[BASELINE].totals(),
     )

@@ -1,14 +1,19 @@
 import json
 import random
+import shutil
 from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
+import transformers
 
 from hf_arheadline.cli.main import main
 from hf_arheadline.corpus.preparing import load_prepared
 from hf_arheadline.evaluation.metrics import score
+from hf_arheadline.evaluation.report import problems_in_arabic
+from hf_arheadline.inference.prompting import headline_in
 
+SAVED = Path(__file__).parents[1] / "fixtures" / "models"
 BASELINE = "first 15 words"
 ROWS = [
     {
@@ -47,7 +52,9 @@ def test_the_baseline_is_always_scored(evaluate):
     articles = [row["article"] for row in ROWS]
     openings = [" ".join(article.split()[:15]) for article in articles]
     result = evaluate("news.jsonl")
-    assert result["systems"][BASELINE]["scores"] == score(openings, REFERENCES, articles)
+    assert result["systems"][BASELINE]["scores"] == score(openings, REFERENCES, articles) | {
+        "problems_pct": 0
+    }
     assert (result["rows"], list(result["systems"])) == (12, [BASELINE, "starter"])
 
 
@@ -73,6 +80,79 @@ def test_one_file_given_twice_is_two_equal_systems(evaluate):
     result = evaluate("news.jsonl", *["--predictions", "poor/out.txt"] * 2)
     assert list(result["systems"]) == [BASELINE, "poor/out.txt", "poor/out.txt (2)"]
     assert result["pairs"][2]["gaps"]["bleu"] == {"difference": 0, "interval": [0, 0], "p_value": 1}
+
+
+def test_the_share_of_headlines_with_problems_is_reported(evaluate, capsys):
+    write_lines("out.txt", [f"الحديقة رقم {99 if n < 3 else n} ستفتح في مطلع الربيع" for n in range(12)])
+    assert (
+        evaluate("news.jsonl", "--predictions", "out.txt")["systems"]["out.txt"]["scores"]["problems_pct"]
+        == 25
+    )
+    assert main(["evaluate", "news.jsonl", "--predictions", "out.txt"]) == 0
+    assert "problems %" in capsys.readouterr().out
+
+
+def tuned_copy(local_base, recipe=""):
+    config = shutil.copytree(SAVED / "pointer", Path("tuned")) / "config.json"
+    origin = {"corpora": [], "local_base": local_base}
+    config.write_text(json.dumps(json.loads(config.read_bytes()) | {"origin": origin}))
+    Path("tuned/recipe.yaml").write_text(recipe or "{}")
+
+
+def test_a_fine_tuned_model_is_set_against_its_base(evaluate, capsys):
+    tuned_copy("folder", "model_name_or_path: base")
+    assert list(evaluate("news.jsonl", "--model", "tuned")["systems"]) == [BASELINE, "tuned"]
+    shutil.copytree(SAVED / "copynet", "base")
+    for also, base in (([], "base"), (["--model", "./base"], "./base")):
+        result = evaluate("news.jsonl", "--model", "tuned", *also)
+        assert (list(result["systems"]), result["bases"]) == ([BASELINE, base, "tuned"], {"tuned": base})
+        assert (result["pairs"][-1]["system"], result["pairs"][-1]["against"]) == ("tuned", base)
+    assert main(["evaluate", "news.jsonl", "--model", "tuned"]) == 0
+    assert "minus base (its base)" in capsys.readouterr().out
+
+
+def test_the_starter_of_a_pointer_model_is_the_tiny_one(evaluate):
+    tuned_copy("starter")
+    assert evaluate("news.jsonl", "--model", "tuned", "--device", "cpu")["bases"] == {"tuned": "starter-tiny"}
+
+
+def test_a_decoder_only_model_is_prompted(evaluate, monkeypatch, capsys):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(SAVED / "pointer")
+    sizes = {"hidden_size": 8, "intermediate_size": 8, "num_hidden_layers": 1, "num_attention_heads": 2}
+    model = transformers.LlamaForCausalLM(transformers.LlamaConfig(vocab_size=len(tokenizer), **sizes))
+    for part in (model, tokenizer):
+        part.save_pretrained("llm")
+    write_lines("news.jsonl", map(json.dumps, ROWS[:2]))
+    assert main(["evaluate", "news.jsonl", "--model", "llm"]) == 1
+    assert "no chat template" in capsys.readouterr().err
+
+    tokenizer.chat_template = "{{ messages[0].content }}"
+    tokenizer.save_pretrained("llm")
+    asked, generate = [], type(model).generate
+
+    def answer(self, input_ids, **settings):
+        asked.append(tokenizer.decode(input_ids[0]))
+        script = [*tokenizer(REFERENCES[0], add_special_tokens=False).input_ids, tokenizer.eos_token_id]
+        settings["prefix_allowed_tokens_fn"] = lambda _, ids: [script[len(ids) - input_ids.shape[1]]]
+        return generate(self, input_ids, **settings)
+
+    monkeypatch.setattr(type(model), "generate", answer)
+    result = evaluate("news.jsonl", "--model", "llm", "--prompt", "لخص {article}")
+    assert asked == [f"لخص {row['article']}" for row in ROWS[:2]]
+    assert result["systems"]["llm"]["scores"]["rouge1"] == 90  # 5 words of 5, and 4 of 5
+
+
+@pytest.mark.parametrize(
+    "answer, headline",
+    [
+        ("إليك عنوانا:\n\n**«أمطار غزيرة»**\nوهو قصير.", "أمطار غزيرة"),
+        ("<think>\nso\n</think>\n## العنوان: الوزير: لا زيادة", "الوزير: لا زيادة"),
+        ('"الهلال" يهزم "النصر"', '"الهلال" يهزم "النصر"'),
+        (" ", ""),
+    ],
+)
+def test_the_headline_is_taken_from_a_chatty_answer(answer, headline):
+    assert headline_in(answer) == headline
 
 
 def test_the_seed_decides_the_result(evaluate):
@@ -139,7 +219,8 @@ def test_the_report_is_right_to_left_and_keeps_text_as_text(evaluate):
     parser.feed(Path("reports/report.html").read_text(encoding="utf-8"))
     assert ("dir", "rtl") in tags["html"]
     assert not tags.keys() & {"script", "img", "link"}
-    assert {markup, f"a {markup}", "&lt;.txt", "أرقام لم ترد في المقال: 99"} <= set(texts)
+    assert {markup, f"a {markup}", "&lt;.txt"} <= set(texts)
+    assert problems_in_arabic("<img> 99", f"b {markup}")[0] in texts
 
 
 def test_a_report_is_replaced_only_on_request(evaluate, capsys):
@@ -163,6 +244,7 @@ def test_a_report_is_replaced_only_on_request(evaluate, capsys):
         ("empty.jsonl", "no headlines to score against"),
         ("news.jsonl --split validation", "--split needs"),
         ("news.jsonl --html news.jsonl --overwrite", "ends in .html"),
+        ("news.jsonl --prompt headline", "must hold {article}"),
         ("news.jsonl --seed -1", "--seed"),
     ],
 )

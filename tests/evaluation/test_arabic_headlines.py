@@ -25,6 +25,14 @@ def test_the_module_loads_without_the_network_and_is_the_same_scorer(load):
     assert scores == score(PREDICTIONS, REFERENCES, ARTICLES)
 
 
+def test_a_row_is_scored_against_its_closest_reference(load):
+    references = [["سوق جديدة", "فوز الأهلي أمس"], ["أمطار غزيرة"]]
+    scores = load(METRIC).compute(predictions=["فوز الأهلي", "أمطار غزيرة"], references=references)
+    assert scores["rouge1"] == (80 + 100) / 2
+    # Every n-gram is in one of the two, and neither has them all.
+    assert score(["ا ب ج د ه"], [["ا ب ج د س", "س ب ج د ه"]])["bleu"] == 100
+
+
 def test_rows_can_be_added_in_batches(load):
     metric = load(METRIC)
     metric.add_batch(predictions=PREDICTIONS[:2], references=REFERENCES[:2])

@@ -129,7 +129,9 @@ def test_agrees_with_the_yardstick_on_real_news(yardstick, corpus):
         pytest.skip("the real data is not beside this checkout")
     rows = [json.loads(line) for line in path.read_bytes().splitlines()]
     baseline = [first_words(row["article"], 15) for row in rows]
-    assert baseline == [" ".join(yardstick["words"](row["article"])[:15]) for row in rows]
+    assert list(map(yardstick["words"], baseline)) == [
+        yardstick["words"](row["article"])[:15] for row in rows
+    ]
     assert_agrees(yardstick, rows, baseline)
     assert_agrees(yardstick, rows, [row["article"][20:90] for row in rows])
 

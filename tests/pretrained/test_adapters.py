@@ -8,7 +8,7 @@ from peft import PeftModel
 from safetensors.torch import load_file, save_file
 from transformers import AutoModelForSeq2SeqLM, Trainer, pipeline
 
-from hf_arheadline import STARTER
+from hf_arheadline import STARTER_TINY
 from hf_arheadline.cli.main import main
 from hf_arheadline.errors import InputError
 from hf_arheadline.inference import adapters, loading
@@ -67,10 +67,16 @@ def test_an_adapter_reloads_and_merges_to_the_same_logits(
 
 
 def test_an_adapter_of_the_starter_is_small_and_moves(fit, pairs, tmp_path, monkeypatch, capsys):
-    assert fit("finetune", tmp_path / "here", use_peft=True) == 0
+    assert fit("finetune", tmp_path / "here", STARTER_TINY, use_peft=True) == 0
     moved = (tmp_path / "here").rename(tmp_path / "there")
-    starter = shutil.copytree(STARTER, tmp_path / "starter")
-    monkeypatch.setattr(adapters, "STARTER", str(starter))
+    starter = shutil.copytree(STARTER_TINY, tmp_path / "starter")
+    expected = load_pipeline(str(moved))(pairs["article"])
+    config = json.loads((moved / "adapter_config.json").read_text())
+    assert config["base_model_name_or_path"] in adapters.BUNDLED
+    config["base_model_name_or_path"] = "hf_arheadline.STARTER"  # as release 0.4.0 wrote it
+    (moved / "adapter_config.json").write_text(json.dumps(config))
+    monkeypatch.setitem(adapters.BUNDLED, "starter-tiny", str(starter))
+    assert load_pipeline(str(moved))(pairs["article"]) == expected
     assert (moved / adapters.WEIGHTS).stat().st_size < (starter / "model.safetensors").stat().st_size / 2
     assert all(".lexicon.embedding.lora_" in name for name in weights(moved))
     assert load_pipeline(str(moved)).model.compile_search()

@@ -99,12 +99,9 @@ def test_the_terms_of_saudinewsnet_bind_its_models(
     assert origin_of(str(pupil)).teacher_models == ["desk/saudi"]
 
 
-def test_a_model_without_a_record_is_told_by_its_recipe(model, saudi_zip, card):
+def test_a_model_without_a_record_is_credited_as_its_publisher_says(model, card):
     config = json.loads((model / "config.json").read_bytes())
     (model / "config.json").write_text(json.dumps({key: config[key] for key in config.keys() - {"origin"}}))
-    (model / "recipe.yaml").write_text(f"train_data: [{saudi_zip}]")
-    assert card(model).data.license == "cc-by-nc-sa-4.0"
-    saudi_zip.unlink()
     assert card(model).data.license is None
     assert card(model, "--trained_on=saudinewsnet").data.license == "cc-by-nc-sa-4.0"
     made = card(model, "--trained_on=ant")
