@@ -1,11 +1,11 @@
 """Rows that cannot teach a model to write headlines."""
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
 
-from ..writing.cleaning import begins_story
+from ..writing.arabic import has_arabic
+from ..writing.bylines import begins_story
 from .storage import Pair, PairsOnDisk, words_of
 from .stories import Stories, lead_words
 
@@ -15,13 +15,12 @@ MAX_HEADLINE_WORDS = 60
 MIN_RUN_IN_WORDS = 4
 MAX_COLUMN_TITLE_WORDS = 4
 MIN_COLUMN_TITLE_USES = 3
-_ARABIC = re.compile("[ء-ي]")
 
 
 def junk_reason(pair: Pair) -> str | None:
     if not (pair.article and pair.headline):
         return "empty article or headline"
-    if not (_ARABIC.search(pair.article) and _ARABIC.search(pair.headline)):
+    if not (has_arabic(pair.article) and has_arabic(pair.headline)):
         return "no Arabic"
     if pair.article.count(" ") + 1 < MIN_ARTICLE_WORDS:
         return f"article under {MIN_ARTICLE_WORDS} words"

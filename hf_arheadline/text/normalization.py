@@ -2,10 +2,18 @@
 
 from tokenizers import Regex, decoders, normalizers
 
-from ..writing.cleaning import MARKS
+from ..writing.arabic import BEFORE_MAQSURA, LOOK_ALIKES, MARKS, PERSIAN_YEH
 
 WORD_START = "▁"
 FOLDS = {"[أإآٱ]": "ا", "ة": "ه", "ى": "ي"}
+
+# A word's final Persian yeh comes last, since the rest of the word says whether it is ى or ي.
+_ARABIC_LETTERS = {
+    rf"{PERSIAN_YEH}\B": "ي",
+    **{f"[{others}]": letter for letter, others in LOOK_ALIKES.items() if letter != "ي"},
+    rf"{BEFORE_MAQSURA}\K.": "ى",
+    f"[{LOOK_ALIKES['ي']}]": "ي",
+}
 
 # A word has the same tokens inside quotes as outside them, so that it can be copied in or out.
 _ARABIC = "[ء-ي]"
@@ -29,11 +37,12 @@ _SPACING = [
 
 
 def build_normalizer(fold_spelling: bool = False) -> normalizers.Normalizer:
-    """Marks and presentation forms go; spelling stays unless it is folded. No rule crosses a space."""
-    folds = FOLDS if fold_spelling else {}
+    """Do what `normalize` does, and fold spelling if asked. No rule crosses a space."""
+    folds = _ARABIC_LETTERS | (FOLDS if fold_spelling else {})
     return normalizers.Sequence(
         [
             normalizers.NFKC(),
+            normalizers.Replace(PERSIAN_YEH + "\u0654", "ئ"),
             normalizers.Replace(Regex(MARKS), ""),
             normalizers.NFC(),  # a mark may have stood between two characters that compose
             *(normalizers.Replace(Regex(letters), folded) for letters, folded in folds.items()),

@@ -5,11 +5,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tokenizers import Regex, normalizers
 
+from hf_arheadline.text.normalization import build_normalizer
 from hf_arheadline.writing import cleaning
-from hf_arheadline.writing.cleaning import MARKS, clean_article, clean_headline, normalize, sentence_hash
+from hf_arheadline.writing.arabic import MARKS, has_arabic, is_mostly_arabic, normalize
+from hf_arheadline.writing.cleaning import clean_article, clean_headline, sentence_hash
 
 STORY = "افتتحت البلدية حديقة جديدة في الحي الشرقي."
-PIECES = [*"ابأؤةىe1 .\n-:#_<>&ﻻ\u064e\u0654\u0301\u0640\u200d\ufe70", "<p>", "&amp;", "قال ", STORY, " - "]
+PIECES = [
+    *"ابأؤةىe1 .\n-:#_<>&ﻻ\u064e\u0654\u0301\u0640\u200d\ufe70\u06cc\u06d5",
+    "<p>",
+    "&amp;",
+    "قال ",
+    STORY,
+    " - ",
+]
 texts = st.lists(st.sampled_from(PIECES), max_size=150).map("".join)
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
@@ -20,6 +29,36 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=1
 )
 def test_equivalent_spellings_are_equal(spelling):
     assert normalize(spelling) == "مسؤول"
+
+
+SPELT_RIGHTLY = "التقى رئيس البلدية في المستشفى الكبير وفدا من وادي موسى، وسيبقى على طلب الأهالي إلى 2030"
+
+
+@pytest.mark.parametrize("keyboard", ["يك یک", "يىك ییک", "ى ی", "يىكهة ییکھۃ", "يك ېڪ", "اه ٱہ"])
+def test_look_alike_letters_become_arabic(keyboard):
+    typed = SPELT_RIGHTLY.translate(str.maketrans(*keyboard.split()))
+    assert clean_article(typed) == SPELT_RIGHTLY
+    assert build_normalizer().normalize_str(typed) == SPELT_RIGHTLY
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("أثنی الدکتور علی علی علی بن سالم", "أثنى الدكتور علي على علي بن سالم"),
+        ("علی يلتقي".replace("ي", "ی") + " على الغداء", "علي يلتقي على الغداء"),
+        ("ری\u0654یس ۲۰۲۴", "رئيس ٢٠٢٤"),
+        ("ڨابس وپاريس", "ڨابس وپاريس"),
+    ],
+)
+def test_the_persian_yeh_is_read_by_its_context(typed, meant):
+    assert normalize(typed) == meant
+
+
+def test_arabic_is_recognised():
+    assert has_arabic("ﻣﺴﺆﻭﻝ") and has_arabic("a ب") and not has_arabic("abc ١٢٣ ،")
+    assert is_mostly_arabic("أطلقت Apple هاتف iPhone Pro") and not is_mostly_arabic(
+        "The word سلام means peace"
+    )
 
 
 def test_spelling_and_case_are_kept():
@@ -46,6 +85,16 @@ def test_marks_mean_the_same_to_the_tokenizer():
         ("قبل<script>if (a < b) go()</script> بعد<!-- تعليق -->", "قبل بعد"),
         ("النمو < 3 والتضخم > 5", "النمو < 3 والتضخم > 5"),
         ("فوز #نادي_المدينة و#النسور بالمركز #1", "فوز نادي المدينة والنسور بالمركز #1"),
+        ('[caption id="a" width="300"]<img src="a.jpg"> صورة. قديمة[/caption]خبر [gallery ids="1,2"]', "خبر"),
+        (
+            "[vc_row][vc_column_text]خبر [B]مهم[/B] [من المصدر] [CNN][/vc_column_text]",
+            "خبر مهم [من المصدر] [CNN]",
+        ),
+        ("---\ntitle: عنوان\n---\n## خبر\n> **مهم** *جديد* _جدا_\n***\n- `بند`", "خبر مهم جديد جدا بند"),
+        ("![صورة](a.jpg) قال [وزير النقل](https://example.org/a_(b)) إن 2*3*4", "قال وزير النقل إن 2*3*4"),
+        (r"""['خبر\xa0أول', "قال: 'نعم'", None, '\n']""", "خبر أول قال: 'نعم'"),
+        (r'["\u062e\u0628\u0631", "\"ثان\""]', 'خبر "ثان"'),
+        ('["الوطن"] تنشر الخبر', '["الوطن"] تنشر الخبر'),
         (" سطر\r\n\tآخر\x00\ud800 ", "سطر آخر"),
     ],
 )
@@ -67,6 +116,27 @@ def test_markup_goes_and_text_stays(raw, clean):
         "عمان، الأردن (ABC)-- ",
         "بيروت (وكالة البلد) - ",
         "القاهرة - ",
+        "كابل 25 شوال 1436 هـ الموافق 10 أغسطس 2015 م واس ",
+        "وادي الريح 01 ذو القعدة 1436هـ الموافق 16 أغسطس 2015م واس\n",
+        "سول في 21 يوليو /قنا/ ",
+        "رام الله 23-4-2012 وفا- ",
+        "الكويت - 10 - 8 (كونا) -- ",
+        "عمان 10 آب (بترا)- ",
+        "بكين 3 تشرين الأول/أكتوبر 2023 (شينخوا) ",
+        "دمشق-سانا\n",
+        "برلين - (د. ب. أ) :",
+        "دبي: «الخليج» ",
+        "دبي: إيمان سالم\n",
+        "أبوظبي سالم النجار: ",
+        "لندن- المملكة المتحدة (XNN)-- ",
+        "سان فرانسيسكو، الولايات المتحدة الأمريكية (CNN) — ",
+        "المنارة نيوز :- ",
+        "EXAMPLE.INFO\n",
+        "www.example.org | ",
+        "https://example.org/77-%D8%AD%D9%85/حديقة-جديدة?a=1\n",
+        "المصدر: https://example.org/a\n",
+        "تاريخ النشر: السبت 05 مايو 2012 ",
+        "2023-10-07 14:30\n",
         "بقلم: د. سالم النجار\n",
         "<p>الصباح - جدة</p><p>كتب: سالم النجار</p>",
     ],
@@ -89,10 +159,44 @@ def test_bylines_are_removed(byline):
         "مباراة النسور - الصقور 20:30 مساء.",
         "كتب الشاعر قصيدة جديدة",
         "هدف يقود سان-جيرمان للفوز",
+        "قمة ترامب - بوتين: اتفاق على وقف إطلاق النار في سوريا.",
+        "ترامب - بوتين: اتفق الرئيسان على وقف النار.",
+        "شركة أرامكو السعودية (أرامكو) - أعلنت أرباحا قياسية.",
+        "سابك - أعلنت أرباحا قياسية.",
+        "الأهلي - الزمالك: قمة نارية تحسم لقب الدوري المصري مساء اليوم.",
+        "برشلونة - خيتافي: قمة تحسم اللقب.",
+        "القاهرة - الرياض: خط جوي جديد.",
+        "روسيا - أوكرانيا: أعلن الطرفان هدنة.",
+        "واشنطن: لن نسحب قواتنا.",
+        "غزة - حماس: لن نقبل الاتفاق.",
+        "بغداد - عاصمة العراق - تستضيف القمة.",
+        "محمد صلاح - الفرعون المصري - سجل هدفين.",
+        "الشرق الأوسط: أزمة مياه جديدة.",
+        "رويترز تعتذر عن خبر.",
+        "ترامب: «رويترز» تكذب.",
+        "25 يناير 2011 شهد بداية الاحتجاجات.",
+        "Amazon.com تعلن أرباحها.",
+        "تقرير: ارتفاع الأسعار",
     ],
 )
 def test_real_leads_are_kept(lead):
     assert clean_article(f"{lead}\n{STORY}") == f"{lead} {STORY}"
+
+
+@pytest.mark.parametrize("lead", ["لليوم الثالث على التوالي، تتواصل الصيانة.", "يمكن للمزارعين الاقتراض."])
+@pytest.mark.parametrize("dateline", ["نابلس- ", "طولكرم ـ ", "القدس المحتلة – ", "جنين - وفا - "])
+def test_a_dateline_goes_whatever_word_follows(dateline, lead):
+    assert clean_article(dateline + lead) == lead
+
+
+def test_a_byline_goes_from_under_a_title_but_not_from_inside_the_story():
+    assert clean_article(f"حديقة جديدة\nالرياض - واس: {STORY}") == f"حديقة جديدة {STORY}"
+    assert clean_article(f"{STORY}\nالرياض - جدة") == f"{STORY} الرياض - جدة"
+
+
+def test_boilerplate_that_was_hashed_with_its_address_still_goes():
+    promotion = "حمل التطبيق من https://example.org/app"
+    assert clean_article(f"{STORY}\n{promotion}", {sentence_hash(promotion)}) == STORY
 
 
 def test_boilerplate_goes_wherever_it_stands():
