@@ -6,8 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from typing import Any
 
-import torch
-
 from ..writing.cleaning import clean_article
 from ..writing.guards import new_words
 from .batching import BatchQueue, Result
@@ -34,8 +32,8 @@ class Engine:
         self.pipeline = pipeline
         # A compiled search leaves the GIL free, so that one batch is tokenised while another is searched.
         # Any other model gets one thread, on which the queues take turns.
-        is_compiled = hasattr(pipeline.model, "compile_search") and pipeline.model.compile_search()
-        workers = min(2, torch.get_num_threads()) if is_compiled else 1
+        is_compiled = pipeline.warm_up()
+        workers = min(2, pipeline.cores.count()) if is_compiled else 1
         self._threads = ThreadPoolExecutor(workers + 1 if is_compiled else 1, "model")
         self.quick = BatchQueue(self._run, lambda _: BATCH_SIZE, MAX_QUICK_REQUESTS, workers)
         self.slow = BatchQueue(self._run, _slow_batch_size, MAX_SLOW_REQUESTS)
@@ -43,15 +41,12 @@ class Engine:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        threads = torch.get_num_threads()
-        torch.set_num_threads(max(1, threads // self.quick.workers))  # the workers share the cores
         workers = [asyncio.create_task(queue.work()) for queue in (self.quick, self.slow)]
         try:
             yield
         finally:
             for worker in workers:
                 worker.cancel()
-            torch.set_num_threads(threads)
 
     async def write(self, articles: list[str], settings: Settings) -> list[Result]:
         self.check(settings)
@@ -61,12 +56,14 @@ class Engine:
 
     def check(self, settings: Settings) -> None:
         """Refuse what this model cannot do, before it waits for a turn."""
-        beams = settings.get("num_beams") or self.pipeline.model.generation_config.num_beams or 1
+        beams = settings.get("num_beams") or self.pipeline.defaults.get("num_beams") or 1
         if (count := settings.get("num_return_sequences", 1)) > beams:
             raise Refusal(422, "invalid", f"num_return_sequences is above num_beams, which is {beams}")
         if count > 1 and "num_suggestions" in settings:
             raise Refusal(422, "invalid", "pass num_suggestions or num_return_sequences, not both")
-        if self.pipeline.writer is None and (names := [n for n in (*CONTROLS, "guards") if n in settings]):
+        if self.pipeline.writer is None and (
+            names := [n for n in (*CONTROLS, "guards", "headline_set") if n in settings]
+        ):
             raise Refusal(422, "no_controls", f"{names[0]} needs a model that arheadline has trained")
 
     async def _run(self, articles: list[str], settings: Settings) -> list[Result]:

@@ -123,9 +123,9 @@ def _run_model(model: str, rows: Sequence[Row], args: argparse.Namespace) -> lis
         from ..inference.prompting import prompted_headlines
 
         return prompted_headlines(model, [row.article for row in rows], args.prompt, args.device)
-    from ..inference.loading import load_pipeline
+    from ..inference.converted import load_headliner
 
-    return [headline for _, headline in headlines_for(load_pipeline(model, args.device), rows)]
+    return [headline for _, headline in headlines_for(load_headliner(model, args.device), rows)]
 
 
 def _distinct_names(paths: Sequence[str]) -> list[str]:

@@ -32,11 +32,11 @@ def main(argv: list[str]) -> None:
 
     # These bring in torch, which takes seconds: the faults above show without that wait.
     from ..inference.batches import headlines_for
-    from ..inference.loading import load_pipeline
+    from ..inference.converted import load_headliner
 
     names = ("batch_size", "num_beams", "length_penalty", "num_suggestions", *controls)
     settings = {name: value for name in names if (value := getattr(args, name)) is not None}
-    write_headlines(headlines_for(load_pipeline(args.model, args.device), rows, **settings), args.output)
+    write_headlines(headlines_for(load_headliner(args.model, args.device), rows, **settings), args.output)
 
 
 def _parser() -> argparse.ArgumentParser:

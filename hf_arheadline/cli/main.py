@@ -5,7 +5,9 @@ import importlib
 import io
 import logging
 import os
+import signal
 import sys
+import threading
 from collections.abc import Sequence
 
 from ..errors import InputError
@@ -41,6 +43,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     logger.handlers = [logging.StreamHandler()]
     logger.setLevel(logging.INFO)
     logger.propagate = False
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that unfinished files are removed
     try:
         importlib.import_module(f".{command}", __package__).main(argv[1:])
     except BrokenPipeError:  # the reader has left, as `head` does

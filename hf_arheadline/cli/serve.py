@@ -31,10 +31,10 @@ def main(argv: list[str]) -> None:
 
         from ..app.engine import Engine
         from ..app.server import SERVER_OPTIONS, create_app
-        from ..inference.loading import load_pipeline
+        from ..inference.converted import load_headliner
 
         name = Path(args.model).resolve().name if Path(args.model).exists() else args.model
-        app = create_app(Engine(load_pipeline(args.model)), name, [args.host, *args.allowed_host])
+        app = create_app(Engine(load_headliner(args.model)), name, [args.host, *args.allowed_host])
         address = _address(listener)
         gc.freeze()  # or a full collection would walk all of torch in the middle of a request
 

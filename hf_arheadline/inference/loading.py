@@ -3,10 +3,12 @@
 from pathlib import Path
 from typing import Any
 
+import torch
 import transformers
 from huggingface_hub import snapshot_download
 
 from ..bundled import model_path
+from ..errors import InputError
 from ..modeling.configuration import HeadlineConfig
 from .auto import ADAPTER_BASE, AutoHeadlineModel
 from .checkpoints import check_model as check_model
@@ -25,6 +27,8 @@ def load_model(name: str, **settings: Any) -> tuple[Any, Any]:
 
 
 def load_pipeline(model: str, device: str | None = None) -> Any:
+    if device and not getattr(torch, device.partition(":")[0]).is_available():
+        raise InputError(f"torch finds no {device} device on this machine; leave out --device")
     network, tokenizer = load_model(model)
     with opening(model_path(model)):
         return transformers.pipeline("summarization", model=network, tokenizer=tokenizer, device=device)

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, islice
-from typing import Any, NamedTuple
+from itertools import chain, islice, pairwise
+from typing import Any
 
-import numpy as np
-import torch
-from transformers import PreTrainedTokenizerFast
+from tokenizers import Tokenizer
 
 from ..writing.cleaning import split_sentences, story_sentences
-from .configuration import HeadlineConfig
+from ..writing.controls import WITH_WORD, control_ids
+from ..writing.interfaces import Article
 from .metadata import Metadata
 
 MAX_REMEMBERED_WORDS = 100_000
@@ -28,8 +27,7 @@ _WORD_WITH_SIGNS = re.compile(f"([{_OPENING}]?)([{_LETTERS}]+)([{_CLOSING[:-1]}]
 class _WordIds(dict[str, tuple[int, ...]]):
     """The ids of each word, found when it is first asked for."""
 
-    def __init__(self, tokenizer: PreTrainedTokenizerFast) -> None:
-        backend = tokenizer.backend_tokenizer
+    def __init__(self, backend: Tokenizer) -> None:
         self.normalize, self.split = backend.normalizer.normalize_str, backend.pre_tokenizer.pre_tokenize_str
         self.merge = backend.model.tokenize
         # The rules cost four times as much as the merges. Most words need none, unless spelling is folded.
@@ -74,24 +72,37 @@ def _is_arabic(sentences: list[str]) -> bool:
     return 3 * len(_ARABIC.findall(text)) > len(_FOREIGN.findall(text))
 
 
-class Article(NamedTuple):
-    ids: list[int]
-    sentences: list[str]  # those that were read, cleaned
-    unknown: Sequence[str] = ()  # the words that the spare tokens stand for in this article
-
-
 class ArticleTokenizer:
-    """Works with any tokenizer. `for_model` chooses a subclass where one applies."""
+    """Works with any tokenizer. `for_model` chooses a subclass where one applies.
 
-    def __init__(self, tokenizer: PreTrainedTokenizerFast, config: Any) -> None:
-        self.tokenizer, self.config = tokenizer, config
-        self.max_length, self.boilerplate = config.context_length, frozenset(config.boilerplate or ())
+    Without transformers, it takes a bare `Tokenizer` and the content of a config.json, and gives no labels.
+    """
+
+    def __init__(self, tokenizer: Any, config: Any) -> None:
+        self.tokenizer, self.config, self.metadata = tokenizer, config, Metadata.of(config)
+        self.max_length, self.boilerplate = self.metadata.context_length, frozenset(self.metadata.boilerplate)
+        self.has_controls = bool(self.metadata.control_tokens)
+        self.backend = self._own_backend()
+        # The special tokens before and after a text, found around one word.
+        marked = self.backend.encode("a")
+        first, last = marked.special_tokens_mask.index(0), marked.special_tokens_mask[::-1].index(0)
+        self.before, self.after = marked.ids[:first], marked.ids[len(marked) - last :]
 
     @staticmethod
-    def for_model(tokenizer: PreTrainedTokenizerFast, config: Any) -> "ArticleTokenizer":
-        if not isinstance(config, HeadlineConfig):
+    def for_model(tokenizer: Any, config: Any) -> "ArticleTokenizer":
+        if not config.model_type.startswith("arheadline-"):
             return ArticleTokenizer(tokenizer, config)
         return (CopyingTokenizer if Metadata.of(config).spare_tokens else QuickTokenizer)(tokenizer, config)
+
+    def _own_backend(self) -> Tokenizer:
+        """A copy, because transformers changes the truncation of its own at every call."""
+        backend = self.tokenizer
+        if not isinstance(backend, Tokenizer):
+            backend = Tokenizer.from_str(backend.backend_tokenizer.to_str())
+        backend.no_truncation()
+        backend.no_padding()
+        backend.encode_special_tokens = True  # in an article, «<s>» is text
+        return backend
 
     def read_raw(self, article: str) -> Article | None:
         """Clean only as far as the model reads. None where that part is not Arabic text."""
@@ -106,18 +117,41 @@ class ArticleTokenizer:
             if len(words) >= self.max_length:
                 break
         text = " ".join(word[:MAX_WORD_LENGTH] for word in words[: self.max_length])
-        return Article(self.tokenizer(text, truncation=True, max_length=self.max_length).input_ids, kept)
+        encoding = self.backend.encode(self.metadata.source_prefix + text, add_special_tokens=False)
+        length = self.max_length - len(self.before) - len(self.after)
+        if lead := self.metadata.lead_length:
+            pairs = enumerate(pairwise(encoding.tokens[lead - 1 : length + 1]), lead)
+            length = next(
+                (n for n, (token, after) in pairs if token[-1] in ".!؟" and after[0] == "▁"), length
+            )
+        return Article([*self.before, *encoding.ids[:length], *self.after], kept)
+
+    def with_controls(
+        self, article: Article, style: str | None, words: int | None, word: str | None
+    ) -> list[int]:
+        """The article's tokens with the control tokens, which stand first but for a start token."""
+        if not (self.has_controls and (style or words or word)):
+            return article.ids
+        controls = control_ids(
+            self.backend.token_to_id(WITH_WORD), style, words, self.encode(word or "", article)
+        )
+        text = article.ids[len(self.before) : len(article.ids) - len(self.after)]
+        return [*self.before, *controls, *text][: self.max_length - len(self.after)] + self.after
 
     def encode(self, text: str, article: Article) -> list[int]:
         """The tokens of some words of a headline."""
-        return self.tokenizer(text, add_special_tokens=False).input_ids
+        return self.backend.encode(text, add_special_tokens=False).ids
+
+    def spell(self, text: str) -> str:
+        """As the tokenizer would write a text, such as with its letters folded."""
+        return self.backend.normalizer.normalize_str(text) if self.backend.normalizer else text
 
     def labels(self, headline: str, article: Article, length: int) -> list[int]:
         ids = self.tokenizer(text_target=headline, truncation=True, max_length=length).input_ids
         return ids[1:] if ids[0] == self.config.decoder_start_token_id else ids
 
     def decode(self, ids: Sequence[int], article: Article) -> str:
-        return self.tokenizer.decode(ids, skip_special_tokens=True).strip()
+        return self.backend.decode(ids).strip()
 
     def _words(self, sentence: str) -> list[str]:
         return sentence.split(None, self.max_length)[: self.max_length]
@@ -129,15 +163,14 @@ class QuickTokenizer(ArticleTokenizer):
     That is exact for our tokenizers, in which no rule crosses a space.
     """
 
-    def __init__(self, tokenizer: PreTrainedTokenizerFast, config: Any) -> None:
+    def __init__(self, tokenizer: Any, config: Any) -> None:
         super().__init__(tokenizer, config)
-        self.backend, self.end = tokenizer.backend_tokenizer, tokenizer.eos_token_id
-        self.words = _WordIds(tokenizer)
+        self.end, self.words = tokenizer.eos_token_id, _WordIds(self.backend)
 
     def read(self, sentences: Iterable[str]) -> Article:
         if len(self.words) > len(self.words.whole_words) + MAX_REMEMBERED_WORDS:
             self.words.forget()
-        article = Article([], [], [])
+        article = Article([], [])
         ids, length = article.ids, self.max_length - 1
         for sentence in sentences:
             article.sentences.append(sentence)
@@ -153,9 +186,6 @@ class QuickTokenizer(ArticleTokenizer):
     def labels(self, headline: str, article: Article, length: int) -> list[int]:
         return [*self.encode(headline, article)[: length - 1], self.end]
 
-    def decode(self, ids: Sequence[int], article: Article) -> str:
-        return self.backend.decode(ids)
-
     def _ids(self, words: list[str], article: Article, is_article: bool = False) -> Iterator[int]:
         return chain.from_iterable(map(self.words.__getitem__, words))
 
@@ -163,7 +193,7 @@ class QuickTokenizer(ArticleTokenizer):
 class CopyingTokenizer(QuickTokenizer):
     """For CopyNet: each of an article's unknown words gets a spare token, and is spelt from the article."""
 
-    def __init__(self, tokenizer: PreTrainedTokenizerFast, config: Any) -> None:
+    def __init__(self, tokenizer: Any, config: Any) -> None:
         super().__init__(tokenizer, config)
         self.first_spare = config.vocab_size - config.spare_tokens
         self.units = lru_cache(MAX_REMEMBERED_WORDS)(self.words.units)
@@ -185,8 +215,7 @@ class CopyingTokenizer(QuickTokenizer):
             yield self.first_spare + article.unknown.index(unit) if is_spare else self.config.unk_token_id
 
 
-def pad(rows: Sequence[Sequence[int]], value: int) -> torch.Tensor:
-    padded = np.full((len(rows), max(map(len, rows))), value, np.int64)
-    for target, row in zip(padded, rows, strict=True):
-        target[: len(row)] = row
-    return torch.from_numpy(padded)
+def pad(rows: Sequence[Sequence[int]], value: int) -> Any:
+    from ..search.stock_search import pad
+
+    return pad(rows, value)

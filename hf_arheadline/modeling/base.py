@@ -161,8 +161,7 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
     ) -> SearchOptions | None:
         """The settings of a call to `generate()`, or None where the tuned search does not cover them."""
         given = vars(generation_config) | kwargs if generation_config else kwargs
-        given = {name: value for name, value in given.items() if value is not None}
-        return SearchOptions.covering(vars(self.generation_config) | given)
+        return SearchOptions.of(vars(self.generation_config), given)
 
     def compile_search(self) -> bool:
         """Move the search to ONNX Runtime now, and not once it has had enough work. Say whether it could."""

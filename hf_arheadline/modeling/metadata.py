@@ -14,6 +14,8 @@ class Metadata:
     trained_here: bool = False
     format_version: int = FORMAT_VERSION
     context_length: int = 0  # how many of an article's tokens the model is given
+    lead_length: int = 0  # where set, reading stops at the first end of a sentence after so many tokens
+    source_prefix: str = ""  # the instruction that stands before every article, as for a T5
     boilerplate: Sequence[str] = ()  # hashes of the sentences that are removed from every article
     known_words: str | None = None  # a filter of the training text's words
     control_tokens: int = 0  # how many follow the unknown token

@@ -1,25 +1,19 @@
-"""The beam search of every custom model. It finds what the stock search finds, with less work.
+"""The beam search of every tuned engine. It finds what the stock search finds, with less work.
 
-Beams share one copy of their article's memory. They choose among the article's own slots and not the
-whole vocabulary. An article leaves the batch as soon as its result can no longer change.
+Beams share one copy of their article's memory. Those of a copying model choose among the article's own
+slots and not the whole vocabulary. An article leaves the batch as soon as its result can no longer change.
 """
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Sequence
+from typing import Protocol
 
 import numpy as np
 
+from ..writing.interfaces import Found, Query
+from .guarding import best_allowed
 from .options import SearchOptions
 
 TINY = float(np.finfo(np.float32).tiny)
-TRIED_A_BEAM = 16  # under a guard, the likeliest next tokens that are put to it
-
-Allows = Callable[[list[int], bool], bool]  # whether these tokens may stand, as a start or as the whole
-
-
-class Found(NamedTuple):
-    score: float  # the log-probability, divided by the length to the power of the penalty
-    tokens: list[int]
 
 
 class Beams(Protocol):
@@ -45,9 +39,9 @@ class Beams(Protocol):
 
 
 def beam_search(
-    beams: Beams, options: SearchOptions, guards: Sequence[Allows] = (), opening: Sequence[int] = ()
+    beams: Beams, options: SearchOptions, queries: Sequence[Query] = (), prefix: Sequence[int] = ()
 ) -> list[list[Found]]:
-    """Return each article's best sequences, best first. All start with the tokens of `opening`."""
+    """Return each article's best sequences, best first. All start with `prefix`."""
     width, count = options.num_beams, len(beams.copied)
     slot_count = len(beams.generated) + beams.copied.shape[1]
     results = _Results(count, options)
@@ -67,11 +61,11 @@ def beam_search(
             np.exp(scores - best),
             bans.at(paths[..., :length]),
         )
-        if length <= len(opening):  # which need not be in any slot
-            paths[:, :, 0, length] = opening[length - 1]
+        if length <= len(prefix):  # which need not be in any slot
+            paths[:, :, 0, length] = prefix[length - 1]
             continue
-        if guards:
-            waiting = [guards[article] for article in results.articles.tolist()]
+        if queries and queries[0].allows:
+            waiting = [queries[article] for article in results.articles.tolist()]
             products, places = _best_allowed(beams, paths[:, :, 0, :length], waiting, options)
         scores = np.log(np.maximum(products, TINY)) + best  # (articles, 2 × beams)
         origins, slots = np.divmod(places, slot_count)
@@ -100,36 +94,29 @@ def beam_search(
 
 
 def _tokens_in(beams: Beams, rows: np.ndarray | int, slots: np.ndarray) -> np.ndarray:
+    if not beams.copied.size:
+        return beams.generated[slots]
     beyond = slots - len(beams.generated)
     free = beams.generated.take(slots, mode="clip")
     return np.where(beyond < 0, free, beams.copied[rows, np.maximum(beyond, 0)])
 
 
 def _best_allowed(
-    beams: Beams, so_far: np.ndarray, guards: Sequence[Allows], options: SearchOptions
+    beams: Beams, prefixes: np.ndarray, queries: Sequence[Query], options: SearchOptions
 ) -> tuple[np.ndarray, np.ndarray]:
-    """As `advance` returns them, among what each guard allows. A guard is asked no more than is needed."""
-    count, width, length = so_far.shape
-    products: np.ndarray = beams.all_products().reshape(count, width, -1)
-    tried = min(TRIED_A_BEAM, products.shape[2] - 1)
-    ranking = -products
-    ranking[:, :, options.eos_token_id] = -np.inf  # an end is always tried; its slot is its id
-    slots = ranking.argpartition(tried, axis=2)[:, :, :tried]  # (articles, beams, tried)
-    places = (slots + products.shape[2] * np.arange(width)[:, None]).reshape(count, -1)
-    products = np.take_along_axis(products, slots, 2).reshape(count, -1)
-
-    best, best_places = np.zeros((count, 2 * width), np.float32), np.zeros((count, 2 * width), int)
-    for row, allows in enumerate(guards):
-        starts, tokens = so_far[row].tolist(), _tokens_in(beams, row, slots[row]).ravel().tolist()
-        chosen, going_on = [], 0
-        for choice in (-products[row]).argsort(kind="stable")[: np.count_nonzero(products[row])].tolist():
-            is_end = tokens[choice] == options.eos_token_id
-            if allows([*starts[choice // tried], tokens[choice]], is_end or length == options.most_tokens):
-                chosen.append(choice)
-                if (going_on := going_on + (not is_end)) == width:
-                    break
-        best[row, : len(chosen)], best_places[row, : len(chosen)] = products[row, chosen], places[row, chosen]
-    return best, best_places
+    """As `advance` returns them, among what each guard allows."""
+    count, width, length = prefixes.shape
+    products = beams.all_products().reshape(count, width, -1)
+    best, places = np.zeros((count, 2 * width), np.float32), np.zeros((count, 2 * width), int)
+    for row, query in enumerate(queries):
+        slot_tokens = np.concatenate([beams.generated, beams.copied[row]])
+        is_last = length == options.most_tokens
+        choices = best_allowed(
+            products[row], slot_tokens, prefixes[row].tolist(), query, options.eos_token_id, is_last
+        )
+        for rank, choice in enumerate(choices):
+            best[row, rank], places[row, rank] = choice.product, choice.place
+    return best, places
 
 
 class _Results:

@@ -29,7 +29,7 @@ class Begin(nn.Module):
 
 
 class Step(nn.Module):
-    """See `search.Beams.advance`. `rest` is what `Begin` returned, then the decoder's state."""
+    """See `beam_search.Beams.advance`. `rest` is what `Begin` returned, then the decoder's state."""
 
     def __init__(self, model: Any) -> None:
         super().__init__()
@@ -40,7 +40,7 @@ class Step(nn.Module):
     def forward(
         self, tokens: Tensor, parents: Tensor, weights: Tensor, banned: Tensor, *rest: Tensor
     ) -> tuple[Tensor, ...]:
-        homes, *memory = rest[: -len(self.decoder.state_sizes)]
+        gathering_slots, *memory = rest[: -len(self.decoder.state_sizes)]
         state = tuple(
             part.flatten(0, 1)[parents].to(self.bias) for part in rest[-len(self.decoder.state_sizes) :]
         )
@@ -48,9 +48,9 @@ class Step(nn.Module):
         queries, copy_scores, state = self.decoder(self.memory_class(*memory), tokens, self.lexicon, state)
         scores = torch.cat([F.linear(queries, self.generator, self.bias).float(), copy_scores], -1)
         probs = scores.softmax(-1) * weights[:, :, None]  # (articles, beams, slots)
-        generated, copied = probs.split([len(self.bias), homes.shape[1]], -1)
+        generated, copied = probs.split([len(self.bias), gathering_slots.shape[1]], -1)
         probs = torch.cat([generated, 0 * copied], -1).scatter_add(
-            2, homes[:, None].expand_as(copied), copied
+            2, gathering_slots[:, None].expand_as(copied), copied
         )
         probs = probs.flatten().scatter(0, banned, 0.0).reshape(-1, probs.shape[1] * probs.shape[2])
         return *probs.topk(2 * tokens.shape[1]), probs, *state
@@ -71,7 +71,7 @@ def torch_runner(model: Any) -> Runner:
 
 
 class ModelBeams:
-    """See `search.Beams`."""
+    """See `beam_search.Beams`."""
 
     def __init__(self, runner: Runner, model: Any, input_ids: np.ndarray, width: int) -> None:
         self.runner = runner

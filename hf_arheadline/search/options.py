@@ -2,12 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Any
 
-from transformers import GenerationConfig
+from ..writing.interfaces import Settings
 
-_DEFAULTS = GenerationConfig._get_default_generation_params()
-_WITHOUT_EFFECT = {"bos_token_id", "use_cache", "transformers_version", "labels"}
+_WITHOUT_EFFECT = {"bos_token_id", "use_cache", "transformers_version", "labels", "output_scores"}
+# The values at which a setting changes nothing. For every other setting, that is 0 or False.
+_NEUTRAL = {"top_k": 50} | dict.fromkeys(
+    (
+        "temperature",
+        "top_p",
+        "typical_p",
+        "repetition_penalty",
+        "encoder_repetition_penalty",
+        "num_beam_groups",
+    ),
+    1,
+)
 
 
 @dataclass(frozen=True)
@@ -29,15 +39,15 @@ class SearchOptions:
     suppress_tokens: Sequence[int] = ()
 
     @classmethod
-    def covering(cls, settings: dict[str, Any]) -> "SearchOptions | None":
+    def of(cls, defaults: Settings, settings: Settings) -> "SearchOptions | None":
         """None where a setting is beyond this search, or is one for the stock search to refuse."""
         ours = {}
-        for name, value in settings.items():
+        for name, value in {**defaults, **{k: v for k, v in settings.items() if v is not None}}.items():
             if value is None or name in _WITHOUT_EFFECT or name.startswith("_"):
                 continue
             if name in _COVERED:
                 ours[name] = value
-            elif not isinstance(value, int | float) or value != _DEFAULTS.get(name, False):
+            elif not isinstance(value, int | float) or value != _NEUTRAL.get(name, 0):
                 return None
         if isinstance(ours.get("eos_token_id"), list) and len(ours["eos_token_id"]) == 1:
             (ours["eos_token_id"],) = ours["eos_token_id"]  # as the Trainer leaves it

@@ -1,9 +1,8 @@
 """Choose where a search runs: in torch at first, and in ONNX Runtime once compiling is worth a second."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from itertools import pairwise
+from functools import partial
 from threading import Lock
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -13,15 +12,16 @@ import torch.nn.functional as F
 from torch import Tensor
 from transformers.utils import logging
 
-from .beam_search import Allows, Found, beam_search
+from ..writing.interfaces import Found, Query
+from .beam_search import beam_search
 from .copying_beams import ModelBeams, Runner, torch_runner
 from .options import SearchOptions
+from .sessions import in_parts
 from .traced import onnx_runner
 
 # Work is counted in articles and not in seconds, so that the same calls always take the same path.
 WORK_BEFORE_COMPILING = 200
 WORK_OF_A_CALL = 7
-ARTICLES_A_THREAD = 16  # at a time, so that a large batch is shared out evenly in bounded memory
 logger = logging.get_logger("transformers.generation.headlines")
 
 
@@ -43,8 +43,8 @@ def run_search(
     model: Any,
     input_ids: Tensor,
     options: SearchOptions,
-    guards: Sequence[Allows] = (),
-    opening: Sequence[int] = (),
+    queries: Sequence[Query] = (),
+    prefix: Sequence[int] = (),
 ) -> list[list[Found]]:
     config, width = model.config, options.num_beams
     cut = input_ids[:, : config.context_length].long()
@@ -54,19 +54,14 @@ def run_search(
     if compiled.work >= WORK_BEFORE_COMPILING and not compiled.tried:
         _compile(model, width, compiled)
 
-    def search(runner: Runner, part: slice) -> list[list[Found]]:
-        return beam_search(ModelBeams(runner, model, articles[part], width), options, guards[part], opening)
+    def search(runner: Runner, rows: Sequence[int]) -> list[list[Found]]:
+        part = slice(rows[0], rows[-1] + 1)
+        return beam_search(ModelBeams(runner, model, articles[part], width), options, queries[part], prefix)
 
     if (runner := compiled.runner) is None:
         with torch.inference_mode():
-            return search(torch_runner(model), slice(None))
-    threads = min(torch.get_num_threads(), len(articles))
-    count = threads * -(-len(articles) // (threads * ARTICLES_A_THREAD))
-    parts = [slice(*ends) for ends in pairwise(len(articles) * part // count for part in range(count + 1))]
-    if threads == 1:
-        return [best for part in parts for best in search(runner, part)]
-    with ThreadPoolExecutor(threads) as pool:
-        return [best for found in pool.map(search, [runner] * len(parts), parts) for best in found]
+            return search(torch_runner(model), range(len(articles)))
+    return in_parts(partial(search, runner), range(len(articles)), torch.get_num_threads())
 
 
 def compile_search(model: Any, width: int) -> bool:
@@ -75,8 +70,8 @@ def compile_search(model: Any, width: int) -> bool:
     return compiled.runner is not None
 
 
-def _compiled(model: Any, width: int) -> _Compiled:
-    """What is known for the weights as they are now. A last value shows edits that bypass the version."""
+def weights_stamp(model: Any) -> list[Any]:
+    """Changes with the model's config and weights. A last value shows edits that bypass the version."""
     stamp: list[Any] = [dict(vars(model.config))]
     for module in model.modules():
         stamp.append(id(module))
@@ -84,7 +79,11 @@ def _compiled(model: Any, width: int) -> _Compiled:
             if tensor is not None and tensor.is_cpu:
                 version = None if tensor.is_inference() else tensor._version
                 stamp += (tensor.data_ptr(), version, tensor.reshape(-1)[-1].item())
-    by_width = _COMPILED.setdefault(model, {})
+    return stamp
+
+
+def _compiled(model: Any, width: int) -> _Compiled:
+    stamp, by_width = weights_stamp(model), _COMPILED.setdefault(model, {})
     if any(compiled.stamp != stamp for compiled in by_width.values()):
         by_width.clear()
     return by_width.setdefault(width, _Compiled(stamp))

@@ -4,9 +4,7 @@ The graphs are traced from the model's own modules, in float32, so they hold no 
 """
 
 import io
-import os
 import warnings
-from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -14,15 +12,13 @@ import torch
 from torch import Tensor, nn
 
 from .copying_beams import Begin, Runner, Step
+from .sessions import open_session
 
 
-class Graph:
+class TracedGraph:
     """A module whose tensors all have a free first axis: the articles, unless `axes` names another."""
 
     def __init__(self, module: nn.Module, example: tuple[Tensor, ...], axes: dict[int, str]) -> None:
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # it would report to its makers
-        onnxruntime = import_module("onnxruntime")  # transformers would demand what a statement imports
-
         self.names = [f"input{place}" for place in range(len(example))]
         free = {name: {0: axes.get(place, "articles")} for place, name in enumerate(self.names)}
         graph: Any = io.BytesIO()
@@ -38,17 +34,11 @@ class Graph:
                 dynamo=False,
             )
 
-        def session(articles: int | None) -> Any:
-            options = onnxruntime.SessionOptions()
-            options.intra_op_num_threads = 1  # threads gain more by taking different articles
-            options.enable_mem_pattern = False  # shapes change at every step, and each plan would be kept
-            options.log_severity_level = 3
-            if articles:
-                options.add_free_dimension_override_by_name("articles", articles)
-            return onnxruntime.InferenceSession(graph.getvalue(), options, ["CPUExecutionProvider"])
-
         # With every shape known, the operations on shapes fold away, which counts for one article.
-        self.for_any, self.for_one = session(None), session(1)
+        self.for_any, self.for_one = (
+            open_session(graph.getvalue()),
+            open_session(graph.getvalue(), articles=1),
+        )
         self.used = [(self.names.index(input.name), input.name) for input in self.for_any.get_inputs()]
         self.outputs = [output.name for output in self.for_any.get_outputs()]
 
@@ -71,4 +61,4 @@ def onnx_runner(model: Any, width: int) -> Runner:
         *begin(input_ids),
         *state,
     )
-    return Runner(Graph(begin, (input_ids,), {}), Graph(step, example, {3: "banned"}))
+    return Runner(TracedGraph(begin, (input_ids,), {}), TracedGraph(step, example, {3: "banned"}))

@@ -57,6 +57,14 @@ class Controls:
             return False
         return not self.max_words or len(text.split()) <= self.max_words
 
+    def unmet(self, text: str) -> list[str]:
+        """Of the controls that a writer may have to give up, those that a headline lacks."""
+        lacks = {
+            "style": self.style not in (None, style_of(text)),
+            "required_word": self.required_word and not has_whole(text, self.required_word),
+        }
+        return [name for name, is_lacking in lacks.items() if is_lacking]
+
     def obeys(self, text: str, ended: bool) -> bool:
         if not self.fits(text):
             return False

@@ -43,7 +43,11 @@ class Echo:
     """
 
     writer = object()
-    model = SimpleNamespace(generation_config=SimpleNamespace(num_beams=4), compile_search=lambda: True)
+    defaults = {"num_beams": 4}
+    cores = SimpleNamespace(count=lambda: 2)
+
+    def warm_up(self):
+        return True
 
     def __init__(self):
         self.calls, self.held, self.go = [], threading.Event(), threading.Event()

@@ -7,10 +7,10 @@ import pytest
 import torch
 from transformers import pipeline
 
-from hf_arheadline import STARTER
+from hf_arheadline import STARTER_TINY
 from hf_arheadline.cli.main import main
-from hf_arheadline.search.beam_search import Found
 from hf_arheadline.writing.guards import overlap
+from hf_arheadline.writing.interfaces import Found
 
 GOLD = "ارتفع سعر الذهب إلى 1,094.50 دولار للأوقية في تعاملات اليوم، بعد أن تراجع ٣ أيام متتالية."
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
@@ -19,7 +19,7 @@ SEARCHES = {"tuned": {}, "stock": {"repetition_penalty": 1.01}}
 
 @pytest.fixture(scope="module")
 def starter():
-    return pipeline("summarization", model=STARTER)
+    return pipeline("summarization", model=STARTER_TINY)
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +42,7 @@ def favour(summarizer, tokens):
 
 @pytest.mark.parametrize("search", SEARCHES)
 def test_a_model_that_invents_numbers_is_stopped(search):
-    eager = pipeline("summarization", model=STARTER, **SEARCHES[search])
+    eager = pipeline("summarization", model=STARTER_TINY, **SEARCHES[search])
     favour(eager, ["▁77", "▁1"])
     assert set(NUMBER.findall(eager(GOLD, guards=False)[0]["summary_text"])) & {"77", "1"}
     headline = eager(GOLD)[0]["summary_text"]
@@ -54,12 +54,12 @@ def test_a_stray_quote_is_dropped_and_the_words_stay(starter, monkeypatch):
     stray = starter.tokenizer("الذهب «يرتفع إلى 1,094.50 دولار").input_ids
     searches = []
 
-    def search(model, input_ids, options, guards, forced):
-        searches.append(guards)
+    def search(model, input_ids, options, queries, prefix):
+        searches.append(queries[0].allows)
         return [[Found(-1.0, [1, *stray])]]
 
-    monkeypatch.setattr("hf_arheadline.inference.writer.run_search", search)
-    assert texts(starter(GOLD)) == ["الذهب يرتفع إلى 1,094.50 دولار"] and searches == [[]]
+    monkeypatch.setattr("hf_arheadline.search.model_search.run_search", search)
+    assert texts(starter(GOLD)) == ["الذهب يرتفع إلى 1,094.50 دولار"] and searches == [None]
     tokens = starter(GOLD, return_tensors=True)[0]["summary_token_ids"]
     assert tokens.tolist() == [1, *starter.tokenizer("الذهب يرتفع إلى 1,094.50 دولار").input_ids]
 

@@ -7,9 +7,9 @@ lengths and styles, and where that is not enough, for headlines that start with 
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import cycle, islice
-from typing import Any
 
-from ..writing.guards import first_word, overlap
+from .guards import first_word, overlap
+from .interfaces import Settings
 from .writer import Headline, Job, Writer
 
 MOST_OVERLAP = 0.7  # of two suggestions' words
@@ -18,16 +18,20 @@ VARIED_LENGTHS = (6, 9)
 FRESH_LENGTHS = (None, 5, 7, 4)  # a short headline has less in common with the others
 
 
-def suggest(writer: Writer, jobs: Sequence[Job], count: int, settings: dict[str, Any]) -> None:
+def suggest(writer: Writer, jobs: Sequence[Job], count: int, settings: Settings) -> None:
     """Give every job up to `count` headlines. The first is the one that it would get alone."""
-    beams = max(2, settings.get("num_beams") or writer.model.generation_config.num_beams or 1)
-    writer.write(jobs, settings | {"num_beams": beams}, scored=True)
+    settings = {
+        **settings,
+        "num_beams": max(2, writer.setting(settings, "num_beams") or 1),
+        "output_scores": True,
+    }
+    writer.write(jobs, settings)
     if not jobs or count == 1:
         return
     opening = jobs[0].guard.controls.opening
     wide = settings | {"num_beams": POOL_BEAMS, "num_return_sequences": POOL_BEAMS}
-    variants = [_variants(job) if writer.has_controls else [job] for job in jobs]
-    found = iter(writer.search([one for some in variants for one in some], wide, opening, scored=True))
+    variants = [_variants(job) if writer.tokens.has_controls else [job] for job in jobs]
+    found = iter(writer.candidates([one for some in variants for one in some], wide, opening))
     for job, some in zip(jobs, variants, strict=True):
         _take_different(job, [headline for _ in some for headline in next(found)], count)
 
@@ -41,7 +45,7 @@ def suggest(writer: Writer, jobs: Sequence[Job], count: int, settings: dict[str,
             starts |= {first_word(headline.text, opening) for headline in job.headlines}
             guard = replace(job.guard, other_starts=starts - {None})
             afresh.append(replace(job, words=job.words or words, guard=guard))
-        pools = writer.search(afresh, wide, opening, scored=True, guarded=True)
+        pools = writer.candidates(afresh, wide, opening, guarded=True)
         for (job, starts), pool in zip(waiting, pools, strict=True):
             _take_different(job, pool, count)
             starts |= {first_word(headline.text, opening) for headline in pool[:1]}

@@ -1,0 +1,69 @@
+"""The search of a torch model, on the fastest engine that takes the model and the settings."""
+
+from collections.abc import Sequence
+from importlib.util import find_spec
+from threading import Lock
+from typing import Any
+
+import torch
+
+from ..writing.interfaces import Found, Query, Settings
+from .onnx_search import OnnxSearch
+from .options import SearchOptions
+from .running import run_search, weights_stamp
+from .sessions import Cores, Sessions
+from .stock_search import pad, stock_search
+from .transformer_graphs import convert, is_convertible
+
+
+class ModelSearch:
+    """Without `quantize`, a converted model keeps its float32 arithmetic."""
+
+    def __init__(self, model: Any, quantize: bool = True) -> None:
+        self.model, self.quantize = model, quantize
+        self.cores = Cores(torch.get_num_threads)
+        self._stamp: list[Any] = []
+        self._converted: OnnxSearch | None = None
+        self._converting = Lock()
+
+    @property
+    def defaults(self) -> Settings:
+        return vars(self.model.generation_config)
+
+    @property
+    def copies(self) -> bool:
+        """Whether the model is one of ours that scores slots."""
+        return hasattr(self.model, "compile_search")
+
+    def __call__(
+        self, queries: Sequence[Query], settings: Settings, prefix: Sequence[int] = ()
+    ) -> list[list[Found]]:
+        options = SearchOptions.of(self.defaults, settings)
+        if options and self._converted:
+            return self._converted(queries, settings, prefix)
+        input_ids = pad([query.ids for query in queries], self.defaults["pad_token_id"])
+        if options and self.copies:
+            return run_search(self.model, input_ids, options, queries, prefix)
+        return stock_search(self.model, input_ids.to(self.model.device), settings, queries, prefix)
+
+    def refresh(self) -> OnnxSearch | None:
+        """Convert the model for ONNX Runtime if it can be, and again if its weights have changed."""
+        model = self.model
+        with self._converting:
+            if not self._can_convert():
+                self._converted, self._stamp = None, []
+            elif (stamp := weights_stamp(model)) != self._stamp:
+                weights = {name: value.float().numpy() for name, value in model.state_dict().items()}
+                graphs = convert(config := model.config.to_dict(), weights, self.quantize)
+                sessions = (Sessions(graph, self.cores) for graph in graphs)
+                self._converted, self._stamp = OnnxSearch(config, self.defaults, *sessions), stamp
+            if self._converted:
+                self._converted.defaults = self.defaults
+            return self._converted
+
+    def _can_convert(self) -> bool:
+        model = self.model
+        is_installed = all(map(find_spec, ("onnx", "onnxruntime")))
+        # An adapter can be switched off without any change to the weights, which a graph would not follow.
+        is_plain = model.device.type == "cpu" and not hasattr(model, "peft_config")
+        return is_installed and is_plain and is_convertible(vars(model.config))
