@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-STARTER = str(Path(__file__).parent / "starter_tiny")
+STARTER = str(Path(__file__).parent / "starter")
 STARTER_TINY = str(Path(__file__).parent / "starter_tiny")
 BUNDLED = {"starter": STARTER, "starter-tiny": STARTER_TINY}
 

@@ -12,12 +12,12 @@ from ..errors import InputError
 from ..modeling.configuration import HeadlineConfig
 from .auto import ADAPTER_BASE, AutoHeadlineModel
 from .checkpoints import check_model as check_model
-from .checkpoints import opening
+from .checkpoints import loading_quietly
 
 
 def load_model(name: str, **settings: Any) -> tuple[Any, Any]:
     """Return the model and its tokenizer. An adapter comes merged into its base, as a plain model."""
-    with opening(name := model_path(name)):
+    with loading_quietly(name := model_path(name)):
         source = adapter_folder(name) or name
         model = AutoHeadlineModel.from_pretrained(source, trust_remote_code=False, **settings)
         if isinstance(model.config, HeadlineConfig):
@@ -30,7 +30,7 @@ def load_pipeline(model: str, device: str | None = None) -> Any:
     if device and not getattr(torch, device.partition(":")[0]).is_available():
         raise InputError(f"torch finds no {device} device on this machine; leave out --device")
     network, tokenizer = load_model(model)
-    with opening(model_path(model)):
+    with loading_quietly(model_path(model)):
         return transformers.pipeline("summarization", model=network, tokenizer=tokenizer, device=device)
 
 

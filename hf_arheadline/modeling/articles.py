@@ -8,20 +8,17 @@ from typing import Any
 
 from tokenizers import Tokenizer
 
+from ..writing.arabic import LETTERS, is_mostly_arabic
 from ..writing.cleaning import split_sentences, story_sentences
 from ..writing.controls import WITH_WORD, control_ids
 from ..writing.interfaces import Article
 from .metadata import Metadata
 
 MAX_REMEMBERED_WORDS = 100_000
-LETTERS_JUDGED = 400  # for whether a text is Arabic
 MAX_WORD_LENGTH = 100  # a longer run without a space is no word, and only its start is read
 
-
-_LETTERS = "ءآأؤإئابةتثجحخدذرزسشصضطظعغفقكلمنهوىي"
-_ARABIC, _FOREIGN = re.compile(f"[{_LETTERS}]+"), re.compile(rf"[^\W\d_{_LETTERS}]+")
 _OPENING, _CLOSING = '«"(', '»")،:؛؟!.'
-_WORD_WITH_SIGNS = re.compile(f"([{_OPENING}]?)([{_LETTERS}]+)([{_CLOSING[:-1]}]*[.]?)")
+_WORD_WITH_SIGNS = re.compile(f"([{_OPENING}]?)([{LETTERS}]+)([{_CLOSING[:-1]}]*[.]?)")
 
 
 class _WordIds(dict[str, tuple[int, ...]]):
@@ -32,7 +29,7 @@ class _WordIds(dict[str, tuple[int, ...]]):
         self.merge = backend.model.tokenize
         # The rules cost four times as much as the merges. Most words need none, unless spelling is folded.
         self.skips_rules = all(
-            self.units(sign + _LETTERS + _CLOSING) == [f"▁{sign}", f"▁{_LETTERS}", *_CLOSING]
+            self.units(sign + LETTERS + _CLOSING) == [f"▁{sign}", f"▁{LETTERS}", *_CLOSING]
             for sign in _OPENING
         )
         self.signs = {sign: self._merged(sign) for sign in _CLOSING}
@@ -64,12 +61,6 @@ class _WordIds(dict[str, tuple[int, ...]]):
             ids = sum(map(self.signs.__getitem__, parts[3]), opening + self[parts[2]])
         self[word] = ids
         return ids
-
-
-def _is_arabic(sentences: list[str]) -> bool:
-    """Names in Latin letters are common in Arabic news, but not three words in four."""
-    text = " ".join(sentences)[:LETTERS_JUDGED]
-    return 3 * len(_ARABIC.findall(text)) > len(_FOREIGN.findall(text))
 
 
 class ArticleTokenizer:
@@ -107,7 +98,7 @@ class ArticleTokenizer:
     def read_raw(self, article: str) -> Article | None:
         """Clean only as far as the model reads. None where that part is not Arabic text."""
         read = self.read(story_sentences(split_sentences(article), self.boilerplate))
-        return read if _is_arabic(read.sentences) else None
+        return read if is_mostly_arabic(" ".join(read.sentences)) else None
 
     def read(self, sentences: Iterable[str]) -> Article:
         kept, words = [], []
