@@ -34,8 +34,13 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
     def _init_weights(self, module: nn.Module) -> None:
         if isinstance(module, nn.Embedding | nn.EmbeddingBag):
             init.normal_(module.weight, std=self.embedding_std)
-            if module.padding_idx is not None and not getattr(module.weight, "_is_hf_initialized", False):
-                init.zeros_(module.weight[module.padding_idx])
+            if module.padding_idx is not None:
+                init.copy_(
+                    module.weight,
+                    module.weight.index_fill(
+                        0, torch.tensor(module.padding_idx, device=module.weight.device), 0
+                    ),
+                )
         elif isinstance(module, nn.Linear | nn.LSTM | nn.LSTMCell):
             inputs = module.in_features if isinstance(module, nn.Linear) else module.hidden_size
             for parameter in module.parameters():
@@ -50,8 +55,9 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
         decoder_input_ids: Tensor | None = None,
         labels: Tensor | None = None,
         encoder_outputs: Memory | None = None,
-        cache: DecoderCache | None = None,
+        cache: Any = None,
         use_cache: bool = False,
+        output_attentions: bool | None = None,
         num_items_in_batch: Tensor | int | None = None,
         loss_only: bool = False,
         **_: Any,
@@ -63,10 +69,17 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
             decoder_input_ids = self.prepare_decoder_input_ids_from_labels(labels)
         tokens = decoder_input_ids[:, None]  # (rows, one beam, target)
         weights, further_loss = torch.ones_like(tokens[:, 0, 0]), 0
-        if self.training and labels is not None:
-            weights, further_loss = self.supervise(memory, labels)
-        cache = cache or self._first_cache(tokens)
-        queries, copy_scores, state = self.decoder(memory, tokens, self.encoder.lexicon, cache.state)
+        if self.training:  # the stock trainer keeps the labels to itself when it smooths them
+            weights, further_loss = self.condition_on_headlines(
+                memory, decoder_input_ids if labels is None else labels
+            )
+        if not isinstance(cache, DecoderCache):  # `generate()` starts with an empty one of its own kind
+            cache = self._first_cache(tokens)
+        wants_attention = self.config.output_attentions if output_attentions is None else output_attentions
+        attentions: list[Tensor] | None = [] if wants_attention else None
+        queries, copy_scores, state = self.decoder(
+            memory, tokens, self.encoder.lexicon, cache.state, attentions
+        )
 
         def probs(steps: Any) -> Tensor:
             return self._slot_probs(queries[steps], copy_scores[steps], cache)
@@ -78,10 +91,19 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
             losses = self._token_losses(probs(steps), memory.copy_tokens[rows], labels[steps])
             count = len(rows) if num_items_in_batch is None else num_items_in_batch
             loss = ((losses * weights[rows]).sum() + further_loss) / count
+        logits = None
+        if not loss_only:
+            dense = self._over_vocabulary(probs(...), memory.copy_tokens)
+            is_generating = encoder_outputs is not None
+            logits = _log(dense if is_generating else self._sharing_unknown(dense, memory.copy_tokens))
+        if attentions is not None and self.decoder.copies:
+            copied = probs(...)[..., len(self.generator_bias) :]  # (rows, target, forms × source)
+            attentions.append(copied.unflatten(2, (-1, attentions[0].shape[3])).sum(2)[:, None])
         return HeadlineOutput(
             loss=loss,
-            logits=None if loss_only else self._over_vocabulary(probs(...), memory.copy_tokens),
+            logits=logits,
             cache=DecoderCache(state, cache.generator) if use_cache else None,
+            cross_attentions=None if attentions is None else tuple(attentions),
         )
 
     def log_likelihoods(self, input_ids: Tensor, labels: Tensor) -> Tensor:
@@ -94,8 +116,11 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
         losses = self._token_losses(probs, memory.copy_tokens[steps[0]], flat[steps])
         return -losses.new_zeros(flat.shape).index_put(steps, losses).view_as(labels).sum(2)
 
-    def supervise(self, memory: Any, labels: Tensor) -> tuple[Tensor, Any]:
-        """Show a training step's memory its labels. Return each row's weight and a further, summed loss."""
+    def condition_on_headlines(self, memory: Any, labels: Tensor) -> tuple[Tensor, Any]:
+        """In training, add to `memory` what is to be known of the true headlines.
+
+        Return each row's weight in the loss, and a further loss, summed over the rows.
+        """
         return torch.ones_like(labels[:, 0]), 0
 
     def prepare_decoder_input_ids_from_labels(self, labels: Tensor) -> Tensor:
@@ -130,11 +155,29 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
         generated = self.encoder.lexicon.generated.long().expand(len(probs), -1)
         tokens = torch.cat([generated, copy_tokens], 1)[:, None].expand_as(probs)
         dense = probs.new_zeros(*probs.shape[:2], self.config.vocab_size)  # (rows, target, vocabulary)
-        return _log(dense.scatter_add_(2, tokens, probs))
+        return dense.scatter_add_(2, tokens, probs)
 
-    @classmethod
-    def _supports_default_dynamic_cache(cls) -> bool:
-        return False
+    def _sharing_unknown(self, dense: Tensor, copy_tokens: Tensor) -> Tensor:
+        """Tokens in no slot are learnt as unknown, so they share its probability equally.
+
+        A loss that is computed from the logits, such as the stock label smoothing, then finds no token
+        impossible, and teaches what the model's own loss does.
+        """
+        unknown = torch.ones_like(dense[:, 0], dtype=torch.bool).scatter(
+            1, copy_tokens, False
+        )  # (rows, vocabulary)
+        unknown[:, self.encoder.lexicon.generated.long()] = False
+        unknown[:, self.config.unk_token_id] = True
+        share = dense[:, :, [self.config.unk_token_id]] / unknown.sum(1)[:, None, None]
+        return torch.where(unknown[:, None], share, dense)
+
+    def resize_token_embeddings(self, new_num_tokens: int | None = None, *_: Any, **__: Any) -> nn.Module:
+        if new_num_tokens not in (None, self.config.vocab_size):
+            raise NotImplementedError(
+                f"the vocabulary of a {self.config.model_type} model is fixed, because its tables for copying "
+                "were built for its tokenizer. Train a new model, or resize the starter, which is a BART"
+            )
+        return self.encoder.lexicon.embedding
 
     def generate(
         self,

@@ -1,6 +1,6 @@
 """The configs of the custom networks."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from transformers import PreTrainedConfig
 
@@ -23,6 +23,7 @@ class HeadlineConfig(PreTrainedConfig):
     unk_token_id: int = 3
     decoder_start_token_id: int = 1
     is_encoder_decoder: bool = True
+    num_hidden_layers: ClassVar[int] = 1  # `generate()` asks, for a cache that these models leave empty
 
     def __post_init__(self, **kwargs: Any) -> None:
         Metadata.of(self).check_format()

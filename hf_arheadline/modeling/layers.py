@@ -45,7 +45,9 @@ def recur(lstm: nn.Module, inputs: Tensor, *state: Tensor) -> Any:
     """On a GPU, keep an LSTM in its weights' precision: autocast may run cuDNN's in unscaled float16."""
     if not inputs.is_cuda:
         return lstm(inputs, tuple(part.to(inputs) for part in state) or None)
-    weight = next(lstm.parameters())
+    weight, *_, last = lstm.parameters()
+    if isinstance(lstm, nn.LSTM) and weight.untyped_storage().data_ptr() != last.untyped_storage().data_ptr():
+        lstm.flatten_parameters()  # cuDNN wants one block of memory, which loading or copying splits
     with torch.autocast("cuda", enabled=False):
         return lstm(inputs.to(weight), tuple(part.to(weight).contiguous() for part in state) or None)
 

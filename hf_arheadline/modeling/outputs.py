@@ -35,3 +35,8 @@ class HeadlineOutput(ModelOutput):
     loss: Tensor | None = None
     logits: Tensor | None = None  # (rows, target, vocabulary)
     cache: DecoderCache | None = None
+    # The attention, (rows, heads, target, source), where the model has one. Then, where it copies,
+    # the probability of copying each of the article's tokens, (rows, 1, target, source).
+    cross_attentions: tuple[Tensor, ...] | None = None
+    decoder_attentions: None = None  # `generate()` asks for these two, which an LSTM does not have
+    decoder_hidden_states: None = None

@@ -10,7 +10,7 @@ from .pointer_decoder import PointerDecoder
 from .pointer_encoder import PointerEncoder, PointerMemory
 
 
-def origins(forms: Tensor, labels: Tensor, config: PointerConfig) -> tuple[Tensor, Tensor]:
+def copy_sources(forms: Tensor, labels: Tensor, config: PointerConfig) -> tuple[Tensor, Tensor]:
     """`forms` is (rows, forms, source). Return the places that each label can be copied from,
     (rows, target, source), and which labels are neither ignored nor special, (rows, target)."""
     words = labels > config.unk_token_id
@@ -41,16 +41,16 @@ class PointerForConditionalGeneration(HeadlineModel):
     def copied_shares(self, input_ids: Tensor, labels: Tensor) -> Tensor:
         """See `copied_share`. (rows, context) and (rows, target) give (rows,)."""
         forms = self.encoder.lexicon.forms[input_ids[:, : self.config.max_source_length]].transpose(1, 2)
-        return copied_share(*origins(forms, labels, self.config))
+        return copied_share(*copy_sources(forms, labels, self.config))
 
-    def supervise(self, memory: PointerMemory, labels: Tensor) -> tuple[Tensor, Tensor]:
+    def condition_on_headlines(self, memory: PointerMemory, labels: Tensor) -> tuple[Tensor, Tensor]:
         """Tell the decoder how much of each headline is copied, and teach the encoder which words are.
 
         Headlines that say what the article does not, such as the titles of columns, then stop blurring
         the others: they weigh less, and generation asks for a high share.
         """
         forms = memory.copy_tokens.unflatten(1, (self.config.forms_per_token, -1))
-        matches, words = origins(forms, labels, self.config)
+        matches, words = copy_sources(forms, labels, self.config)
         memory.copy_share = copied_share(matches, words)
 
         stems = self.encoder.lexicon.stems[labels.clamp_min(0)]

@@ -17,6 +17,8 @@ class PointerDecoder(nn.Module):
     """An LSTM, attention to the article and a feed-forward layer. Nothing that a step computes from its
     output is fed to the next, so training runs all steps at once."""
 
+    copies = True
+
     def __init__(self, config: PointerConfig) -> None:
         super().__init__()
         self.width = width = config.hidden_size
@@ -36,12 +38,17 @@ class PointerDecoder(nn.Module):
         self.dropout = Dropout(config.dropout)
 
     def forward(
-        self, memory: PointerMemory, tokens: Tensor, lexicon: Lexicon, state: State
+        self,
+        memory: PointerMemory,
+        tokens: Tensor,
+        lexicon: Lexicon,
+        state: State,
+        attentions: list[Tensor] | None = None,
     ) -> tuple[Tensor, Tensor, State]:
         """Read `tokens`, (articles, beams, length). Steps are beams × length.
 
         Return the generator's queries, (articles, steps, width), the scores for copying,
-        (articles, steps, forms × source), and the next state.
+        (articles, steps, forms × source), and the next state. The attention is added to `attentions`.
         """
         hidden, cell, last_match, covered = state
         (_, beams, length), width = tokens.shape, self.width
@@ -60,8 +67,8 @@ class PointerDecoder(nn.Module):
 
         # CopyNet's selective read: a copied token brings along its state from the encoder.
         read = self.read(origin @ memory.states.transpose(1, 2))  # (articles, steps, width)
-        wishes = memory.controls + self.copy_share(3 * (memory.copy_share[:, None] - 0.5))
-        states = lexicon(tokens).flatten(1, 2) + read + wishes[:, None]
+        conditions = memory.controls + self.copy_share(3 * (memory.copy_share[:, None] - 0.5))
+        states = lexicon(tokens).flatten(1, 2) + read + conditions[:, None]
         states = self.dropout(in_autocast_precision(states))
         recurrent, (hidden, cell) = recur(
             self.lstm,
@@ -70,7 +77,7 @@ class PointerDecoder(nn.Module):
             cell.reshape(1, -1, width),
         )
         states = states + 2 * self.dropout(recurrent.reshape(-1, beams * length, width))
-        states = states + self.dropout(self._attend(self.attention_norm(states), memory))
+        states = states + self.dropout(self._attend(self.attention_norm(states), memory, attentions))
         states = states + self.dropout(self.down(F.relu(self.up(self.feed_forward_norm(states)))))
         generate, copy, affix, trust = self.outputs(self.norm(states)).split(
             [width, width, AFFIX_CLASSES, CUES], -1
@@ -95,14 +102,15 @@ class PointerDecoder(nn.Module):
         )
         return generate * width**-0.5, scores, state
 
-    def _attend(self, states: Tensor, memory: PointerMemory) -> Tensor:
+    def _attend(self, states: Tensor, memory: PointerMemory, attentions: list[Tensor] | None) -> Tensor:
         steps, head_width = states.shape[1], self.width // self.heads
         keys = memory.states.view(-1, self.heads, head_width, memory.states.shape[2])
         queries = (self.query(states) * head_width**-0.5).view(-1, steps, self.heads, head_width)
-        scores = (
-            queries.transpose(1, 2) @ keys + memory.padding[:, None, None]
-        )  # (articles, heads, steps, source)
-        attended = scores.softmax(-1) @ keys.transpose(2, 3)  # (articles, heads, steps, head width)
+        scores = queries.transpose(1, 2) @ keys + memory.padding[:, None, None]
+        weights = scores.softmax(-1)  # (articles, heads, steps, source)
+        if attentions is not None:
+            attentions.append(weights)
+        attended = weights @ keys.transpose(2, 3)  # (articles, heads, steps, head width)
         return self.attended(attended.transpose(1, 2).reshape(-1, steps, self.width))
 
 

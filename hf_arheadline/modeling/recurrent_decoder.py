@@ -43,17 +43,22 @@ class RecurrentDecoder(nn.Module):
         self.state_sizes = (layers, layers, width, config.context_length if self.copies else 1)
 
     def forward(
-        self, memory: RecurrentMemory, tokens: Tensor, lexicon: WordVectors, state: State
+        self,
+        memory: RecurrentMemory,
+        tokens: Tensor,
+        lexicon: WordVectors,
+        state: State,
+        attentions: list[Tensor] | None = None,
     ) -> tuple[Tensor, Tensor, State]:
         """Read `tokens`, (articles, beams, length). Steps are beams × length.
 
         Return the generator's queries, (articles, steps, width), the scores for copying,
-        (articles, steps, copied slots), and the next state.
+        (articles, steps, copied slots), and the next state. The attention is added to `attentions`.
         """
         hidden, cell, output, copy_scores = state
         cell = cell + (tokens[:, :, :1] == self.start) * memory.summary[:, None]
         hiddens, cells = (list(part.flatten(0, 1).split(self.width, -1)) for part in (hidden, cell))
-        outputs, all_copy_scores = [], []
+        outputs, all_copy_scores, weights = [], [], []
         for token, embedded in zip(tokens.unbind(2), lexicon(tokens).unbind(2), strict=True):
             inputs = [embedded, output] if self.attends else [embedded]  # input feeding
             if self.copies:
@@ -64,13 +69,16 @@ class RecurrentDecoder(nn.Module):
                 below = hiddens[depth] + below if depth else hiddens[depth]
             top = self.norm(below).view_as(embedded)  # (articles, beams, width)
             if self.attends:
-                top = torch.cat([top, attention_weights(top, memory) @ memory.states], -1)
+                weights.append(attention_weights(top, memory))
+                top = torch.cat([top, weights[-1] @ memory.states], -1)
             output = self.output(self.dropout(top))
             if memory.copy_keys is not None:
                 copy_scores = scaled_scores(4 * output, memory.copy_keys, memory.padding).float()
             outputs.append(output)
             all_copy_scores.append(copy_scores if self.copies else 0 * copy_scores + MASKED)
 
+        if attentions is not None and self.attends:
+            attentions.append(torch.stack(weights, 2).flatten(1, 2)[:, None])  # as one head
         queries, scores = (torch.stack(steps, 2).flatten(1, 2) for steps in (outputs, all_copy_scores))
         hidden, cell = (torch.cat(parts, -1).view_as(hidden) for parts in (hiddens, cells))
         return queries * self.width**-0.5, scores.float(), (hidden, cell, output, copy_scores)

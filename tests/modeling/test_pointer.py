@@ -1,12 +1,14 @@
 import json
+import math
 
 import pytest
 import torch
 from transformers import AutoModelForSeq2SeqLM
+from transformers.trainer_pt_utils import LabelSmoother
 
 from hf_arheadline.modeling.configuration import PointerConfig
 from hf_arheadline.modeling.layers import Dropout
-from hf_arheadline.modeling.pointer import PointerForConditionalGeneration, copied_share, origins
+from hf_arheadline.modeling.pointer import PointerForConditionalGeneration, copied_share, copy_sources
 
 LABELS = torch.tensor([[5, 20, 33, 7, 2], [39, 2, -100, -100, -100]])
 
@@ -47,11 +49,13 @@ def test_the_likelihood_sums_a_tokens_slots(random_pointer):
     expected = -torch.tensor([2 / 20, 2 / 20, 1 / 20, 1 / 20, 2 / 20]).log().mean()
     output = random_pointer(article, labels=labels)
     torch.testing.assert_close(output.loss, expected)
-    assert output.logits[0, 0, [30, 5, 6, 25]].exp().tolist() == pytest.approx([0.1, 0.1, 0.05, 0])
+    # The unknown token shares its slot with the 23 tokens that have none.
+    assert output.logits[0, 0, [30, 5, 6, 25]].exp().tolist() == pytest.approx([0.1, 0.1, 0.05, 0.05 / 24])
 
 
 def test_a_word_can_be_copied_in_another_form(random_pointer):
-    probs = random_pointer(torch.tensor([[30, 2]]), decoder_input_ids=torch.tensor([[1]])).logits[0, 0].exp()
+    memory = random_pointer.encoder(torch.tensor([[30, 2]]))
+    probs = random_pointer(encoder_outputs=memory, decoder_input_ids=torch.tensor([[1]])).logits[0, 0].exp()
     assert probs[31] > 1e-10 > 1e-30 > probs[32]
     assert probs.sum().item() == pytest.approx(1)
 
@@ -59,7 +63,7 @@ def test_a_word_can_be_copied_in_another_form(random_pointer):
 def test_the_copied_share_counts_tokens_in_any_form_and_pairs():
     forms = torch.tensor([[[10, 11, 12, 13], [20, 0, 0, 0]]])
     labels = torch.tensor([[20, 11, 13, 30, 2, -100]])  # 3 of 4 tokens, and 1 of 3 pairs
-    assert copied_share(*origins(forms, labels, PointerConfig())).item() == pytest.approx(4 / 7)
+    assert copied_share(*copy_sources(forms, labels, PointerConfig())).item() == pytest.approx(4 / 7)
 
 
 def test_padding_changes_no_logit(random_pointer, random_articles):
@@ -102,6 +106,48 @@ def test_label_smoothing_gives_impossible_tokens_no_share(random_pointer, random
     random_pointer.config.label_smoothing = 0.1
     smoothed = random_pointer(random_articles[:2], labels=LABELS).loss
     assert 0 < abs(smoothed - plain) < 1
+
+
+def test_the_stock_label_smoother_teaches_what_the_models_own_loss_does(random_pointer, random_articles):
+    random_pointer.train().config.update({"salience_weight": 0.0, "copy_emphasis": 0.0})
+    articles, bias = random_articles[:2], random_pointer.generator_bias
+    own = random_pointer(articles, labels=LABELS).loss
+    output = random_pointer(
+        articles, decoder_input_ids=random_pointer.prepare_decoder_input_ids_from_labels(LABELS)
+    )
+    plain, smoothed = (LabelSmoother(epsilon)(output, LABELS) for epsilon in (0, 0.1))
+    torch.testing.assert_close(torch.autograd.grad(plain, bias), torch.autograd.grad(own, bias))
+    assert own <= plain < own + math.log(40) and abs(smoothed - plain) < 1
+
+
+def test_attention_and_copying_weights_are_returned(random_pointer, random_articles):
+    """With every weight at 0, the 4 places get equal attention, and each has 1 of the 16 + 4 slots."""
+    assert random_pointer(random_articles[:2], labels=LABELS).cross_attentions is None
+    found = random_pointer.generate(random_articles[:1], output_attentions=True, return_dict_in_generate=True)
+    whole = random_pointer(
+        random_articles[:1], decoder_input_ids=found.sequences[:, :-1], output_attentions=True
+    )
+    for kind, weights in enumerate(whole.cross_attentions):
+        torch.testing.assert_close(torch.cat([step[kind] for step in found.cross_attentions], 2), weights)
+
+    for parameter in random_pointer.parameters():
+        parameter.data.zero_()
+    random_pointer.encoder.lexicon.forms[:, 1] = 0
+    output = random_pointer(torch.tensor([[30, 5, 30, 9]]), labels=LABELS[:1], output_attentions=True)
+    attention, copying = output.cross_attentions
+    assert attention[0, 0, 0].tolist() == pytest.approx([1 / 4] * 4 + [0] * 6)
+    assert copying[0, 0, 0].tolist() == pytest.approx([1 / 20] * 4 + [0] * 6)
+
+
+def test_a_vocabulary_cannot_be_resized_and_the_error_says_why(random_pointer):
+    assert random_pointer.resize_token_embeddings(40) is random_pointer.encoder.lexicon.embedding
+    with pytest.raises(NotImplementedError, match="tables for copying"):
+        random_pointer.resize_token_embeddings(41)
+
+
+def test_a_new_model_has_a_zero_vector_for_padding(random_pointer):
+    weight = random_pointer.encoder.lexicon.embedding.weight
+    assert not weight[0].any() and weight[1:].all()
 
 
 def test_dropout_drops_its_share_and_keeps_the_mean():

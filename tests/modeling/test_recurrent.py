@@ -71,7 +71,9 @@ def test_copynets_likelihood_is_that_of_gu_et_al():
     output = model(article, labels=torch.tensor([list(expected)]))
     assert output.loss.item() == pytest.approx(-sum(map(math.log, expected.values())) / 5)
     probs = output.logits[0, 0].exp()
-    assert probs[[4, 6, 7, 5, 8]].tolist() == pytest.approx([5 / 16, 4 / 16, 2 / 16, 1 / 16, 0])
+    assert probs[[4, 6, 7, 5, 8]].tolist() == pytest.approx(
+        [5 / 16, 4 / 16, 2 / 16, 1 / 16, 1 / 16 / 13]
+    )  # 13 share the unknown's
     assert probs.sum().item() == pytest.approx(1)
 
 
@@ -96,6 +98,13 @@ def test_every_search_finds_the_same_cached_or_not(kind, random_articles, tmp_pa
         assert unpadded(GenerationMixin.generate(model, random_articles, use_cache=use_cache)) == found
     assert model.compile_search()
     assert unpadded(model.generate(random_articles)) == found
+
+
+@pytest.mark.parametrize("kind, count", [("seq2seq", 0), ("attention", 1), ("copynet", 2)])
+def test_a_model_returns_the_weights_that_it_has(kind, count, random_articles):
+    settings = {"output_attentions": True, "return_dict_in_generate": True, "output_hidden_states": True}
+    first_step = lively(kind).generate(random_articles[:1], **settings).cross_attentions[0]
+    assert [weights.shape for weights in first_step] == [(3, 1, 1, 14)] * count  # for each beam
 
 
 @pytest.fixture(scope="module")

@@ -79,7 +79,7 @@ def test_an_adapter_of_the_starter_is_small_and_moves(fit, pairs, tmp_path, monk
     assert load_pipeline(str(moved))(pairs["article"]) == expected
     assert (moved / adapters.WEIGHTS).stat().st_size < (starter / "model.safetensors").stat().st_size / 2
     assert all(".lexicon.embedding.lora_" in name for name in weights(moved))
-    assert load_pipeline(str(moved)).model.compile_search()
+    assert load_model(str(moved))[0].compile_search()
     data = tmp_path / "pair.jsonl"
     data.write_text(json.dumps({name: texts[0] for name, texts in pairs.items()}))
     for command in ("generate", "evaluate"):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from hf_arheadline.errors import InputError
-from hf_arheadline.inference.loading import load_pipeline
+from hf_arheadline.inference.loading import load_model, load_pipeline
 from hf_arheadline.registration import MODEL_CLASSES
 
 FOLDERS = sorted((Path(__file__).parents[1] / "fixtures" / "models").iterdir())
@@ -17,10 +17,11 @@ FOLDERS = sorted((Path(__file__).parents[1] / "fixtures" / "models").iterdir())
 @pytest.mark.parametrize("name", [folder.name for folder in FOLDERS])
 def test_a_saved_model_gives_its_recorded_output(saved, name):
     summarizer = load_pipeline(str(saved / name))
+    model, tokenizer = load_model(str(saved / name))
     for row in json.loads((saved / name / "expected.json").read_bytes()):
-        pair = summarizer.tokenizer(row["article"], text_target=row["reference"], truncation=True)
+        pair = tokenizer(row["article"], text_target=row["reference"], truncation=True)
         pair = pair.convert_to_tensors("pt", prepend_batch_axis=True)
-        loss = summarizer.model(input_ids=pair["input_ids"], labels=pair["labels"]).loss.item()
+        loss = model(input_ids=pair["input_ids"], labels=pair["labels"]).loss.item()
         assert loss == pytest.approx(row["loss"], abs=1e-3)
         assert summarizer(row["article"]) == [{"summary_text": row["headline"]}]
 
