@@ -1,80 +1,51 @@
-"""The API's description, from the classes that check its requests."""
+"""The API's description. Its schemas come from the classes that check the requests."""
 
 from importlib.metadata import version
 from typing import Any
 
+from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
-from .schema import Error, Headline, Parameters, SummarizeRequest
-from .uploads import KINDS, MEDIA_TYPES
+from .responses import Check, Error, Headlines, Health
+from .schema import CheckRequest, FileQuery, SummarizeRequest
 
 _REFERENCE = "#/components/schemas/{model}"
-_EXAMPLE = {  # model-written, about nothing real
-    "inputs": "افتتحت وزارة الثقافة متحفا جديدا للعلوم يضم 150 تجربة تفاعلية موجهة إلى طلاب المدارس.",
-    "parameters": {"num_suggestions": 3},
-}
-_REFUSALS = {
-    "400": "The body is not JSON, or is cut short.",
-    "403": "The host name is unknown, or a page of another site sent the request.",
-    "408": "The body came too slowly.",
-    "413": "The request is too large.",
-    "415": "The kind of file, or the encoding of the body, is not read.",
-    "422": "A field or a file is wrong, or the article has no Arabic text.",
-    "503": "The queue is full. Try again after `Retry-After` seconds.",
-}
+_MODELS = (SummarizeRequest, Headlines, CheckRequest, Check, FileQuery, Health, Error)
 
 
 def describe() -> dict[str, Any]:
-    models: Any = [(model, "validation") for model in (SummarizeRequest, Headline, Error)]
-    schemas = models_json_schema(models, ref_template=_REFERENCE)[1]["$defs"]
-    refusals = {status: _json(_named("Error")) | {"description": why} for status, why in _REFUSALS.items()}
-    headlines = {"type": "array", "items": _named("Headline")}
-    summarize = {
-        "summary": "Write headlines",
-        "description": "Hugging Face's summarization request. In a list, an article without Arabic text "
-        "gets an empty headline.",
-        "requestBody": _json(_named("SummarizeRequest"), example=_EXAMPLE) | {"required": True},
-        "responses": {
-            "200": _json({"anyOf": [headlines, {"type": "array", "items": headlines}]})
-            | {"description": "Nested only where each of a list of articles has several headlines."},
-            **refusals,
-        },
+    schemas = models_json_schema([(model, "validation") for model in _MODELS], ref_template=_REFERENCE)[1]
+    file = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
+    query = {"name": "query", "in": "query", "schema": _schema(FileQuery), "example": {"name": "today.csv"}}
+    download = file | {"description": "The same file, with the column `generated_headline` added."}
+    paths = {
+        "/summarize": _post("Write headlines", _json(SummarizeRequest), _json(Headlines)),
+        "/check": _post("Check a headline against its article", _json(CheckRequest), _json(Check)),
+        "/file": _post("Add headlines to a file of articles", file, download, parameters=[query]),
+        "/health": {"get": {"summary": "Check the server", "responses": {"200": _json(Health)}}},
     }
-    file = {
-        "summary": "Add headlines to a file of articles",
-        "parameters": [
-            _query("name", f"The file's name, which ends in one of {', '.join(KINDS)}.") | {"required": True},
-            _query("output", "The kind of file to return. By default, like the input.", enum=[*MEDIA_TYPES]),
-            _query("article_column", "Where the column has none of the usual names."),
-            {"name": "parameters", "in": "query", "schema": _named(Parameters.__name__), "example": {}},
-        ],
-        "requestBody": {
-            "required": True,
-            "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
-        },
-        "responses": {"200": {"description": "The rows, with `generated_headline` added."}, **refusals},
-    }
-    health = {
-        "summary": "Check the server",
-        "responses": {
-            "200": {"description": "`status`, the `model`, and the `requests` that it has in hand."}
-        },
-    }
+    key = {"type": "http", "scheme": "bearer", "description": "Needed where the server has an API key."}
     return {
         "openapi": "3.1.0",
         "info": {"title": "arheadline", "version": version("hf-arheadline")},
-        "paths": {"/summarize": {"post": summarize}, "/file": {"post": file}, "/health": {"get": health}},
-        "components": {"schemas": schemas},
+        "paths": paths,
+        "components": {"schemas": schemas["$defs"], "securitySchemes": {"apiKey": key}},
     }
 
 
-def _named(model: str) -> dict[str, str]:
-    return {"$ref": _REFERENCE.format(model=model)}
+def _post(summary: str, body: dict[str, Any], answer: dict[str, Any], **more: Any) -> dict[str, Any]:
+    operation = {
+        "summary": summary,
+        "security": [{"apiKey": []}, {}],
+        "requestBody": body | {"required": True},
+        "responses": {"200": answer, "default": _json(Error)},
+    }
+    return {"post": operation | more}
 
 
-def _json(schema: dict[str, Any], **more: Any) -> dict[str, Any]:
-    return {"content": {"application/json": {"schema": schema, **more}}}
+def _json(model: type[BaseModel]) -> dict[str, Any]:
+    return {"description": model.__doc__, "content": {"application/json": {"schema": _schema(model)}}}
 
 
-def _query(name: str, description: str, **schema: Any) -> dict[str, Any]:
-    return {"name": name, "in": "query", "description": description, "schema": {"type": "string", **schema}}
+def _schema(model: type[BaseModel]) -> dict[str, str]:
+    return {"$ref": _REFERENCE.format(model=model.__name__)}

@@ -5,11 +5,14 @@ from contextlib import contextmanager
 
 
 class Refusal(Exception):
-    """Becomes `{"error": reason, "code": code, **details}`. The page translates by the code."""
+    """The reason is in English. The page words its own message from the code and the details."""
 
     def __init__(self, status: int, code: str, reason: str, **details: object) -> None:
         super().__init__(reason)
         self.status, self.code, self.details = status, code, details
+
+    def body(self) -> dict[str, object]:
+        return {"error": str(self), "code": self.code, **self.details}
 
 
 class ConcurrencyLimit:

@@ -1,30 +1,32 @@
-"""The endpoints."""
+"""The endpoints that write and check headlines for articles sent as JSON."""
 
 import asyncio
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import PureWindowsPath
+from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from aiohttp import web
 
+from ..bundled import bundled_name
+from ..inference.checking import Checked, check_all
+from ..writing.cleaning import clean_article
+from ..writing.guards import new_words
 from . import limits
-from .batching import Result
 from .engine import Engine
 from .middleware import json_response, read_body
 from .refusals import ConcurrencyLimit, Refusal
-from .schema import Settings, parse_query, parse_request
+from .schema import CheckRequest, Request, ReviewRequest, SummarizeRequest, parse_body
 from .sources import trace
-from .uploads import MEDIA_TYPES, file_kinds, read_upload, write_download
-
-DESK_SUGGESTIONS = 5
 
 
 class Routes:
-    def __init__(self, engine: Engine, model_name: str) -> None:
-        self.engine, self.model_name = engine, model_name
-        self.open_files = ConcurrencyLimit(limits.MAX_OPEN_FILES)
-        self._file_thread = ThreadPoolExecutor(1, "files")
+    def __init__(self, engine: Engine, model: str, device: str | None) -> None:
+        self.engine, self.model, self.device = engine, model, device
+        is_folder = Path(model).exists()  # whose path is not the clients' business
+        self.model_name = (bundled_name(model) or Path(model).resolve().name) if is_folder else model
+        self.open_checks = ConcurrencyLimit(limits.MAX_OPEN_CHECKS)
+        self._check_thread = ThreadPoolExecutor(1, "checks")
 
     async def health(self, _: web.Request) -> web.Response:
         waiting = self.engine.quick.requests.active + self.engine.slow.requests.active
@@ -32,50 +34,45 @@ class Routes:
 
     async def summarize(self, request: web.Request) -> web.Response:
         """The shapes are those of the pipeline."""
-        inputs, settings = await _inputs(request)
-        if isinstance(inputs, str):
-            return json_response(await self._headlines(inputs, settings))
-        results = await self.engine.write(inputs, settings)
+        body = await _read(request, SummarizeRequest)
+        settings = body.parameters.settings() if body.parameters else {}
+        if isinstance(body.inputs, str):
+            [result] = await self.engine.write([body.inputs], settings) if body.inputs.strip() else [[]]
+            if not (result and result[0]["summary_text"]):
+                raise Refusal(422, "no_arabic", "inputs has no Arabic text to write a headline for")
+            return json_response(result)
+        results = await self.engine.write(body.inputs, settings)
         is_nested = max(settings.get("num_suggestions", 1), settings.get("num_return_sequences", 1)) > 1
         return json_response(results if is_nested else [result[0] for result in results])
 
-    async def desk(self, request: web.Request) -> web.Response:
-        article, settings = await _inputs(request)
-        if not isinstance(article, str):
-            raise Refusal(422, "invalid", "inputs must be one article")
-        headlines = await self._headlines(article, {"num_suggestions": DESK_SUGGESTIONS} | settings)
-        return json_response(await asyncio.to_thread(trace, article, headlines, settings))
+    async def check(self, request: web.Request) -> web.Response:
+        body = await _read(request, CheckRequest)
+        return await self._on_check_thread(
+            lambda: self._check(body.article, [body.headline], body.language)[0]
+        )
 
-    async def file(self, request: web.Request) -> web.Response:
-        query = dict(request.query)
-        name, column = PureWindowsPath(query.pop("name", "")).name[-100:], query.pop("article_column", None)
-        kind, output = file_kinds(name, query.pop("output", None))
-        self.engine.check(settings := parse_query(query))
-        with self.open_files.admit():
-            content = await read_body(request, limits.MAX_FILE_BYTES, limits.FILE_SECONDS)
-            rows = await self._on_file_thread(read_upload, content, name, kind, column)
-            results = await self.engine.slow.write([row.article for row in rows], settings)
-            best = [result[0]["summary_text"] for result in results]
-            pairs = zip(rows, results if "num_suggestions" in settings else best, strict=True)
-            body = await self._on_file_thread(write_download, pairs, output)
-        download = quote(f"{PureWindowsPath(name).stem}-headlines.{output}", safe="", errors="replace")
-        headers = {
-            "Content-Type": MEDIA_TYPES[output],
-            "Content-Disposition": f"attachment; filename*=UTF-8''{download}",
-            "X-Rows": str(len(rows)),
-            "X-Empty-Rows": str(best.count("")),
-        }
-        return web.Response(body=body, headers=headers)
+    async def review(self, request: web.Request) -> web.Response:
+        """For the page: each headline's problems, and where in the article its words stand."""
+        body = await _read(request, ReviewRequest)
 
-    async def _headlines(self, article: str, settings: Settings) -> Result:
-        [result] = await self.engine.write([article], settings) if article.strip() else [[]]
-        if not (result and result[0]["summary_text"]):
-            raise Refusal(422, "no_arabic", "inputs has no Arabic text to write a headline for")
-        return result
+        def review() -> dict[str, Any]:
+            cleaned = clean_article(body.article)
+            marked = [{"summary_text": one, "new_words": new_words(one, cleaned)} for one in body.headlines]
+            traced = trace(body.article, marked, {})
+            checks = self._check(body.article, body.headlines, body.language)
+            for headline, checked in zip(traced["headlines"], checks, strict=True):
+                headline |= checked
+            return traced
 
-    async def _on_file_thread(self, *call: Any) -> Any:
-        return await asyncio.get_running_loop().run_in_executor(self._file_thread, *call)
+        return await self._on_check_thread(review)
+
+    def _check(self, article: str, headlines: list[str], language: str) -> list[Checked]:
+        return list(check_all([(article, text) for text in headlines], self.model, language, self.device))
+
+    async def _on_check_thread(self, work: Callable[[], Any]) -> web.Response:
+        with self.open_checks.admit():
+            return json_response(await asyncio.get_running_loop().run_in_executor(self._check_thread, work))
 
 
-async def _inputs(request: web.Request) -> tuple[str | list[str], Settings]:
-    return parse_request(await read_body(request, limits.MAX_BODY_BYTES, limits.BODY_SECONDS))
+async def _read(request: web.Request, schema: type[Request]) -> Request:
+    return parse_body(schema, await read_body(request, limits.MAX_BODY_BYTES, limits.BODY_SECONDS))

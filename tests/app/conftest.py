@@ -4,27 +4,29 @@ import asyncio
 import json
 import socket
 import threading
+import time
 from contextlib import ExitStack, contextmanager
 from http.client import HTTPConnection
 from types import SimpleNamespace
 
 import pytest
-from aiohttp import web
 
+from hf_arheadline.app import server as app_server
+from hf_arheadline.app.access import Access
 from hf_arheadline.app.engine import Engine
-from hf_arheadline.app.server import SERVER_OPTIONS, create_app
 from hf_arheadline.inference.loading import load_pipeline
 
 
 class Server:
-    def __init__(self, port, engine):
+    def __init__(self, port, engine, stop):
+        self.stop, self.pipeline = stop, engine.pipeline
         self.port, self.engine, self.url = port, engine, f"http://127.0.0.1:{port}"
 
-    def call(self, path, body=None, headers=None):
+    def call(self, path, body=None, headers=None, method=None):
         """Bytes and iterators are sent as they are, and anything else as JSON. Without a body, a GET."""
         connection = HTTPConnection("127.0.0.1", self.port, timeout=120)
         body = json.dumps(body).encode() if isinstance(body, dict | list) else body
-        connection.request("GET" if body is None else "POST", path, body, headers or {})
+        connection.request(method or ("GET" if body is None else "POST"), path, body, headers or {})
         response = connection.getresponse()
         content = response.read()
         connection.close()
@@ -35,11 +37,19 @@ class Server:
     def summarize(self, inputs, **parameters):
         return self.call("/summarize", {"inputs": inputs, "parameters": parameters})
 
+    def wait_for_requests(self, count):
+        for _ in range(3000):
+            if self.call("/health").json["requests"] == count:
+                return
+            time.sleep(0.01)
+        pytest.fail(f"the server never had {count} requests in hand")
+
 
 class Echo:
     """A pipeline whose headlines are known: the article's first line, then its second, and so on.
 
     It notes its batches. One that has an article with «انتظر» waits for `go`, and one with «عطل» fails.
+    A line with «ربما» is doubtful, and one with «تعذر» meets neither a style nor a required word.
     """
 
     writer = object()
@@ -60,29 +70,41 @@ class Echo:
             assert self.go.wait(60)
         if any("عطل" in article for article in articles):
             raise RuntimeError("a secret of the server's")
-        marks = {"score": 0.5, "new_words": []} if "num_suggestions" in settings else {}
         lines = (article.split("\n")[: settings.get("num_suggestions", 1)] for article in articles)
-        return [[{"summary_text": line, **marks} for line in some] for some in lines]
+        return [[self.result(line, settings) for line in some] for some in lines]
+
+    @staticmethod
+    def result(line, settings):
+        result = {"summary_text": "" if line.isascii() else line}
+        if "num_suggestions" in settings:
+            result |= {"score": 0.5, "new_words": []}
+        if "ربما" in line:
+            result["doubtful"] = True
+        if "تعذر" in line and (unmet := [name for name in ("style", "required_word") if name in settings]):
+            result["unmet"] = unmet
+        if settings.get("headline_set"):
+            result |= {"alert": f"تنبيه {line}", "search": f"بحث {line}"}
+        return result
 
 
 @contextmanager
-def serving(pipeline, **options):
-    engine, loop = Engine(pipeline), asyncio.new_event_loop()
-    thread = threading.Thread(target=loop.run_forever, daemon=True)
-    runner = web.AppRunner(create_app(engine, "test", **options), **SERVER_OPTIONS)
+def serving(pipeline, **access):
+    engine, started, stop = Engine(pipeline), threading.Event(), threading.Event()
+    app = app_server.create_app(engine, "starter-tiny", Access(**access))
     listener = socket.create_server(("127.0.0.1", 0))
 
-    async def start():
-        await runner.setup()
-        await web.SockSite(runner, listener).start()
+    async def run():
+        async with app_server.serving(app, listener):
+            started.set()
+            await asyncio.to_thread(stop.wait)
 
-    thread.start()
-    asyncio.run_coroutine_threadsafe(start(), loop).result()
-    yield Server(listener.getsockname()[1], engine)
-    asyncio.run_coroutine_threadsafe(runner.cleanup(), loop).result()
-    loop.call_soon_threadsafe(loop.stop)
-    thread.join()
-    loop.close()
+    (thread := threading.Thread(target=asyncio.run, args=[run()], daemon=True)).start()
+    assert started.wait(60)
+    try:
+        yield Server(listener.getsockname()[1], engine, stop.set)
+    finally:
+        stop.set()
+        thread.join()
 
 
 @pytest.fixture(scope="session")
@@ -103,10 +125,14 @@ def serve():
 
 
 @pytest.fixture
+def guarded(serve):
+    return serve(Echo(), api_key="right-key", origins=["https://cms.example"])
+
+
+@pytest.fixture
 def echo(serve):
-    server = serve(pipeline := Echo(), allowed_hosts=["Desk.example"])
+    server = serve(pipeline := Echo(), hosts=["Desk.example"])
     pipeline.calls.clear()
-    server.pipeline = pipeline
     yield server
     pipeline.go.set()
 

@@ -8,7 +8,8 @@ import transformers
 from huggingface_hub import InferenceClient, constants
 from huggingface_hub.errors import HfHubHTTPError
 
-from hf_arheadline.app import limits
+from hf_arheadline.app import limits, responses
+from hf_arheadline.inference.checking import check
 
 
 def test_answers_have_the_pipelines_shapes(server, starter, articles):
@@ -116,31 +117,42 @@ def test_broken_http_gets_a_400_and_no_traceback(server, caplog):
     assert not any(record.exc_info for record in caplog.records)
 
 
+def test_a_headline_is_checked_in_either_language(server):
+    article = "افتتحت وزارة الثقافة متحفا جديدا للعلوم يضم 150 تجربة تفاعلية."
+    sound, wrong = (f"وزارة الثقافة تفتتح متحفا يضم {number} تجربة" for number in (150, 250))
+    assert server.call("/check", {"article": article, "headline": sound}).json["problems"] == []
+    for language in ("en", "ar"):
+        answer = server.call("/check", {"article": article, "headline": wrong, "language": language}).json
+        assert answer == check(article, wrong, "starter-tiny", language)
+        assert "250" in answer["problems"][0]["words"]
+
+
 @pytest.mark.parametrize(
-    ("headers", "status"),
+    ("change", "status", "reason"),
     [
-        ({"Host": "localhost:8000", "Origin": "http://localhost:8000"}, 200),
-        ({"Host": "[::1]:8000"}, 200),
-        ({"Host": "desk.example"}, 200),
-        ({"Origin": "https://desk.example"}, 200),  # through a proxy
-        ({"Host": "rebound.example:8000", "Origin": "http://rebound.example:8000"}, 403),
-        ({"Host": "localhost.rebound.example"}, 403),
-        ({"Origin": "https://other.example"}, 403),
-        ({"Host": "localhost:8000", "Origin": "http://localhost:3000"}, 403),
-        ({"Origin": "null"}, 403),
+        ({"headline": " "}, 422, "headline: is empty"),
+        ({"article": ""}, 422, "article: is empty"),
+        ({"headline": None}, 422, "headline"),
+        ({"headline": "ب" * 501}, 422, "500 characters"),
+        ({"language": "fr"}, 422, "language"),
+        ({"article": "ب" * (limits.MAX_CHARACTERS + 1)}, 413, "100,000 characters"),
     ],
 )
-def test_only_the_servers_own_pages_may_call(echo, headers, status):
-    answer = echo.call("/summarize", {"inputs": "خبر"}, headers)
-    assert answer.status == status and "Access-Control-Allow-Origin" not in answer.headers
+def test_bad_checks(echo, change, status, reason):
+    answer = echo.call("/check", {"article": "خبر", "headline": "عنوان"} | change)
+    assert answer.status == status and reason in answer.json["error"]
 
 
-def test_health_description_and_wrong_routes(server):
-    assert server.call("/health").json == {"status": "ok", "model": "test", "requests": 0}
-    operation = server.call("/openapi.json").json["paths"]["/summarize"]["post"]
-    assert server.call("/summarize", operation["requestBody"]["content"]["application/json"]["example"]).json[
-        0
-    ]
+def test_the_description_fits_the_answers(server):
+    assert server.call("/health").json == {"status": "ok", "model": "starter-tiny", "requests": 0}
+    schemas = server.call("/openapi.json").json["components"]["schemas"]
+    [example], fields = schemas["SummarizeRequest"]["examples"], schemas["CheckRequest"]["properties"]
+    responses.Headlines.model_validate(server.call("/summarize", example).json)
+    example = {name: fields[name]["examples"][0] for name in ("article", "headline")}
+    assert responses.Check.model_validate(server.call("/check", example).json).problems
+
+
+def test_wrong_routes(server):
     assert server.call("/summarize").headers["Allow"] == "POST"
     for path, status in (("/", 200), ("/summarize", 405), ("/static/../server.py", 404)):
         answer = server.call(path)
@@ -154,5 +166,5 @@ def test_a_model_from_elsewhere_is_served_without_controls(serve, starter, artic
     model = transformers.T5ForConditionalGeneration(config).eval()
     server = serve(transformers.pipeline("summarization", model=model, tokenizer=starter.tokenizer))
     assert server.summarize(articles[0]).json[0]["summary_text"]
-    assert server.call("/desk", {"inputs": articles[0]}).json["headlines"][0]["pieces"]
+    assert server.summarize(articles[0], num_suggestions=2).json[0]["summary_text"]
     assert server.summarize(articles[0], max_words=5).json["code"] == "no_controls"

@@ -1,10 +1,7 @@
 import asyncio
 import json
 import socket
-import time
 from concurrent.futures import ThreadPoolExecutor
-
-import pytest
 
 from hf_arheadline.app.batching import BatchQueue
 from hf_arheadline.app.refusals import Refusal
@@ -34,14 +31,6 @@ def batches_of(requests, size=4, workers=1):
     return batches, asyncio.run(together())
 
 
-def wait_for_requests(server, count):
-    for _ in range(3000):
-        if server.call("/health").json["requests"] == count:
-            return
-        time.sleep(0.01)
-    pytest.fail(f"the server never had {count} requests in hand")
-
-
 def test_requests_with_the_same_settings_share_a_batch():
     requests = [("a", {}), ("b", {"max_words": 3}), ("cd", {}), ("e", {}), ("f", {})]
     assert batches_of(requests) == (["acde", "b", "f"], ["A", "B", "CD", "E", "F"])
@@ -68,7 +57,7 @@ def test_heavy_requests_get_a_503_while_plain_ones_pass(echo):
     echo.engine.slow.requests.maximum = 2
     with ThreadPoolExecutor() as clients:
         held = [clients.submit(echo.summarize, "انتظر", num_suggestions=5) for _ in range(2)]
-        wait_for_requests(echo, 2)
+        echo.wait_for_requests(2)
         refused, plain = echo.summarize("خبر", num_suggestions=5), echo.summarize("خبر")
         echo.pipeline.go.set()
     assert (refused.status, refused.headers["Retry-After"]) == (503, "1")
@@ -82,7 +71,7 @@ def test_a_client_that_leaves_takes_its_work_with_it(echo):
         head = b"POST /summarize HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n" % len(body)
         connection.sendall(head + body)
         assert echo.pipeline.held.wait(60)
-    wait_for_requests(echo, 0)
+    echo.wait_for_requests(0)
     echo.pipeline.go.set()
     assert echo.summarize("خبر", num_suggestions=10).status == 200
     assert [articles for articles, _ in echo.pipeline.calls] == [["انتظر"], ["خبر"]]

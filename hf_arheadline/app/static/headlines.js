@@ -1,73 +1,155 @@
-// Draw the headlines, and the article's lit words. Text only ever enters the page as text nodes.
+// One headline on the page. It can be chosen, edited and copied, and is checked against the article.
 
-import { say } from "./language.js";
+import { excerpt, highlight } from "./article.js";
+import { $, debounce, element, fromTemplate, mark } from "./dom.js";
+import { newText, say, translate } from "./language.js";
+import { explain, Fault, postJson } from "./requests.js";
 
-const EXCERPT_PIECES = 6; // on each side of a lit word; every second piece is a word
-const lights = document.getElementById("lights");
-const paper = document.getElementById("paper");
+const SEARCH_CHARACTERS = 60;
+let made = 0;
 
-const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
-const mark = (className, textContent) => element("mark", { className, textContent });
+export class Headline {
+  #traced = null; // the server's last review of it
+  pending = null; // the review that is on its way
 
-export function showHeadlines(list, { article, headlines }) {
-  list.replaceChildren(...headlines.map((headline, index) => row(headline, article, `headline-${index}`)));
-  list.querySelector("input").checked = true;
-  light(article, headlines[0]);
-}
-
-function row(headline, article, id) {
-  const row = document.getElementById("headline").content.firstElementChild.cloneNode(true);
-  const [choice, text, copy, facts, excerpt] = row.querySelectorAll("input, .text, .copy, .facts, .excerpt");
-  const kind = (piece) => (piece.source === null ? "new" : "form");
-  text.append(...headline.pieces.map((piece) => (piece.new ? mark(kind(piece), piece.text) : piece.text)));
-  facts.append(say(element("span"), "words", headline.words), " · ", say(element("span"), "characters", headline.characters));
-  facts.append(...headline.unmet.map((control) => say(element("strong"), `unmet_${control}`)));
-  // A screen reader does not announce the marks, so their words are part of the description.
-  for (const [marked, key] of [["new", "newWord"], ["form", "otherForm"]]) {
-    const words = headline.pieces.filter((piece) => piece.new && kind(piece) === marked).map((piece) => piece.text);
-    if (!words.length) continue;
-    const spoken = facts.appendChild(element("span", { className: "spoken" }));
-    spoken.append(". ", say(element("span"), key), ": ", element("span", { lang: "ar", textContent: words.join("، ") }));
+  /** `kind` is suggestion, own, alert or search. `suggested` is the model's text, and the notes are about that. */
+  constructor({ kind, suggested = "", text = suggested, unmet = [], doubtful = false }) {
+    Object.assign(this, { kind, suggested, unmet, doubtful }, fromTemplate("headline"));
+    this.field.value = text;
+    this.root.dataset.kind = kind;
+    if (kind !== "suggestion") say(this.label, (this.field.dataset.label = kind));
+    if (kind === "own") this.field.dataset.placeholder = "ownHelp";
+    this.field.id = `headline-${++made}`;
+    this.notes.id = `notes-${made}`;
+    this.choice.setAttribute("aria-labelledby", this.marks.id = `text-${made}`);
+    this.copy.setAttribute("aria-describedby", this.marks.id);
+    for (const control of [this.choice, this.field]) control.setAttribute("aria-describedby", this.notes.id);
+    translate(this.root);
+    this.#listen();
+    this.#showText();
   }
-  excerpt.append(...excerptOf(article, sources(headline)));
 
-  [text.id, facts.id] = [id, `${id}-facts`];
-  choice.setAttribute("aria-describedby", facts.id);
-  choice.addEventListener("change", () => light(article, headline));
-  row.addEventListener("click", () => choice.checked || choice.click());
-  say(copy, "copy").setAttribute("aria-describedby", id);
-  copy.setAttribute("aria-live", "polite");
-  copy.addEventListener("click", async () => {
-    say(copy, (await toClipboard(headline.summary_text)) ? "copied" : "notCopied");
-    setTimeout(() => say(copy, "copy"), 1800);
-  });
-  return row;
+  get text() {
+    return this.field.value;
+  }
+
+  get isEdited() {
+    return this.text !== this.suggested;
+  }
+
+  toJSON() {
+    const { kind, suggested, text, unmet, doubtful } = this;
+    return { kind, suggested, text, unmet, doubtful };
+  }
+
+  choose() {
+    this.choice.checked = true;
+    highlight(this.#traced?.article ?? [], this.#sources());
+  }
+
+  /** The text or the article has changed, so the last review no longer holds. */
+  outdate() {
+    this.pending = this.#traced = null;
+    this.root.classList.add("unchecked");
+  }
+
+  showReview(article, { pieces, problems }) {
+    this.#traced = { article, pieces };
+    this.marks.replaceChildren(...marked(pieces, problems));
+    this.excerpt.replaceChildren(...excerpt(article, this.#sources()));
+    const explained = ({ words, message }) => (message.includes(words) ? message : `«${words}»: ${message}`);
+    const notes = problems.map((problem) => element("li", { className: "problem", textContent: explained(problem) }));
+    // A screen reader does not announce the marks, so their words are among the notes.
+    for (const kind of ["absent", "otherForm"]) {
+      const words = pieces.filter((piece) => markOf(piece) === kind).map((piece) => piece.text);
+      if (!words.length) continue;
+      notes.push(element("li", { className: "spoken" }));
+      notes.at(-1).append(newText("span", kind), ": ", element("span", { lang: "ar", textContent: words.join("، ") }));
+    }
+    if (this.isEdited && !problems.length) notes.push(Object.assign(newText("li", "noProblems"), { className: "sound" }));
+    this.#showNotes(notes);
+    if (this.choice.checked) this.choose();
+  }
+
+  showFault(fault) {
+    const note = element("li");
+    note.append(newText("span", "notChecked"), " ", ...explain(fault));
+    this.#showNotes([note]);
+  }
+
+  #listen() {
+    const reviewSoon = debounce(() => review([this]));
+    const copied = () => this.root.dispatchEvent(new CustomEvent("copied", { bubbles: true, detail: this }));
+    this.field.addEventListener("input", () => {
+      if (this.text.includes("\n")) this.field.value = this.text.trim().replace(/\s*\n\s*/g, " ");
+      this.#showText();
+      reviewSoon();
+    });
+    this.field.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
+    this.field.addEventListener("copy", () => this.field.selectionEnd - this.field.selectionStart >= this.text.trim().length && copied());
+    for (const type of ["click", "focusin", "change"]) this.root.addEventListener(type, () => this.choose());
+    this.restore.addEventListener("click", () => {
+      this.field.value = this.suggested;
+      this.field.dispatchEvent(new Event("input", { bubbles: true }));
+      this.choice.focus();
+    });
+    this.copy.addEventListener("click", async () => {
+      say(this.copy, (await toClipboard(this.text.trim())) ? "copied" : "notCopied");
+      setTimeout(() => say(this.copy, "copy"), 1800);
+      copied();
+    });
+  }
+
+  #showText() {
+    const text = this.text.trim();
+    this.marks.textContent = this.text;
+    say(this.length, text && "length", text.split(/\s+/).length, [...text].length);
+    this.copy.hidden = !text;
+    this.restore.hidden = !(this.suggested && this.isEdited);
+    if (!text) this.excerpt.replaceChildren();
+    if (!text || !this.notes.firstChild) this.#showNotes([]);
+    this.outdate();
+  }
+
+  #showNotes(notes) {
+    const keys = this.isEdited ? [] : [...this.unmet.map((control) => `unmet_${control}`), ...(this.doubtful ? ["doubtful"] : [])];
+    if (this.kind === "search" && [...this.text.trim()].length > SEARCH_CHARACTERS) keys.push("searchTooLong");
+    this.notes.replaceChildren(...keys.map((key) => newText("li", key)), ...notes);
+    this.root.classList.remove("unchecked");
+  }
+
+  #sources() {
+    return (this.#traced?.pieces ?? []).map((piece) => piece.source).filter((place) => place !== null);
+  }
 }
 
-const sources = (headline) => new Set(headline.pieces.map((piece) => piece.source).filter((place) => place !== null));
-
-function light(article, headline) {
-  if (article.join("") !== lights.textContent) return; // it has been edited since
-  const nodes = [""];
-  const lit = sources(headline);
-  article.forEach((piece, place) => {
-    if (lit.has(place)) nodes.push(mark("lit", piece), "");
-    else nodes[nodes.length - 1] += piece;
-  });
-  lights.replaceChildren(...nodes);
-  const top = lights.querySelector("mark")?.offsetTop ?? paper.scrollTop;
-  if (top < paper.scrollTop || top > paper.scrollTop + paper.clientHeight - 60) paper.scrollTop = top - 40;
+/** Check headlines against the article as it stands. An answer counts only while nothing has changed. */
+export async function review(headlines) {
+  if (!(headlines = headlines.filter((headline) => headline.text.trim())).length) return;
+  const [article, language, mine] = [$("article").value, document.documentElement.lang, {}];
+  for (const headline of headlines) headline.pending = mine;
+  try {
+    if (!article.trim()) throw new Fault("no_article");
+    const answer = await postJson("desk/review", { article, language, headlines: headlines.map((one) => one.text) });
+    headlines.forEach((one, index) => one.pending === mine && one.showReview(answer.article, answer.headlines[index]));
+  } catch (fault) {
+    for (const headline of headlines) if (headline.pending === mine) headline.showFault(fault);
+  }
 }
 
-function excerptOf(article, lit) {
-  const nodes = [];
-  const places = [...lit];
-  article.forEach((piece, place) => {
-    if (lit.has(place)) nodes.push(mark("lit", piece));
-    else if (places.some((other) => Math.abs(other - place) <= EXCERPT_PIECES)) nodes.push(piece.slice(0, 40));
-    else if (piece.trim() && nodes.at(-1) !== " … ") nodes.push(" … ");
+const markOf = (piece) => piece.new && (piece.source === null ? "absent" : "otherForm");
+
+/** The headline's text, with the words of its problems marked before any other. */
+function marked(pieces, problems) {
+  const text = pieces.map((piece) => piece.text).join("");
+  const spans = problems.map(({ words }) => [text.indexOf(words), words.length]).filter(([start]) => start >= 0);
+  let end = 0;
+  return pieces.map((piece) => {
+    const start = end;
+    end += piece.text.length;
+    const kind = spans.some(([at, length]) => start < at + length && at < end) ? "problem" : markOf(piece);
+    return kind ? mark(kind, piece.text) : piece.text;
   });
-  return lit.size ? nodes : [];
 }
 
 async function toClipboard(text) {
