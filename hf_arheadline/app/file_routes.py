@@ -23,7 +23,7 @@ from .upload import Upload
 from .uploads import MEDIA_TYPES, file_kinds
 
 PROGRESS_SECONDS = 0.5
-STEP_ROWS = 32  # progress moves by so many
+STEP_ROWS = 16  # written at a time, so that an editor's request waits behind a file for a moment only
 
 
 @dataclass
