@@ -3,6 +3,7 @@
 import argparse
 import sys
 from dataclasses import fields
+from itertools import chain, islice
 from pathlib import Path
 
 from .. import STARTER
@@ -29,14 +30,16 @@ def main(argv: list[str]) -> None:
         )
     check_output(args.output, inputs, args.overwrite)
     rows = read_rows(inputs, ReadOptions.of(args), need_headline=False)
+    rows = chain(list(islice(rows, 1)), rows)  # a file that cannot be read shows before the model loads
 
-    # These bring in torch, which takes seconds: the faults above show without that wait.
-    from ..inference.batches import headlines_for
+    # Some models bring in torch, which takes seconds: the faults above show without that wait.
+    from ..inference.batches import naming_weak_rows, results_for
     from ..inference.converted import load_headliner
 
-    names = ("batch_size", "num_beams", "length_penalty", "num_suggestions", *controls)
+    names = ("batch_size", "num_beams", "length_penalty", "num_suggestions", "headline_set", *controls)
     settings = {name: value for name in names if (value := getattr(args, name)) is not None}
-    write_headlines(headlines_for(load_headliner(args.model, args.device), rows, **settings), args.output)
+    results = results_for(load_headliner(args.model, args.device), rows, **settings)
+    write_headlines(naming_weak_rows(results), args.output)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -48,10 +51,15 @@ def _parser() -> argparse.ArgumentParser:
         "input",
         nargs="?",
         metavar="INPUT",
-        help="a table, a .txt article, a saved page or a folder (default: standard input)",
+        help="a table, an article, an archive or a folder (default: standard input)",
     )
     add("--model", default=STARTER, help="a folder, an adapter or a Hub id (default: the starter model)")
-    add("--output", type=Path, metavar="FILE", help=".txt, .jsonl, .csv or .xlsx (default: standard output)")
+    add(
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="the input's own kind, or .txt, .jsonl, .json, .csv, .tsv or .xlsx (default: standard output)",
+    )
     add("--overwrite", action="store_true", help="replace the output if it exists")
     add_device_option(parser)
     add(
@@ -69,6 +77,12 @@ def _parser() -> argparse.ArgumentParser:
         type=between(int, 1, MOST_SUGGESTIONS),
         metavar="N",
         help="different headlines, each with its score and its words that are not in the article",
+    )
+    add(
+        "--headline_set",
+        action="store_true",
+        default=None,
+        help="also a short headline for a phone's alert, and one of at most 60 characters for search",
     )
     add("--max_words", type=int, metavar="N", help="a whole headline of at most so many words")
     add("--max_characters", type=int, metavar="N", help="a whole headline of at most so many characters")

@@ -1,71 +1,135 @@
 """Find which of a table's columns holds what."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
+from functools import lru_cache
+from itertools import product
+from typing import Any
 
-from ..errors import InputError
-from ..writing.cleaning import normalize
+from ..writing.arabic import normalize
+from .file_errors import FileError
 
 # Where a table has several of these, the earlier name wins.
 USUAL_NAMES = {
-    "article": "article content text document body article_text article_body full_text maintext story "
-    "المقال المقالة المحتوى النص نص_الخبر نص_المقال نص_المقالة محتوى_الخبر المتن التفاصيل الخبر",
-    "headline": "headline title head_line article_title heading العنوان عنوان_الخبر عنوان_المقال "
-    "عنوان_المقالة العنوان_الرئيسي",
-    "date": "date published published_at published_date publish_date publication_date pub_date "
-    "date_published date_extracted datetime timestamp created_at time التاريخ تاريخ_النشر",
-    "source": "source publisher outlet newspaper site المصدر الصحيفة الناشر الموقع",
+    "article": "article content text document body full_text maintext story txt details bodies "
+    "المقال المقالة المحتوى النص نص_الخبر نص_المقال نص_المقالة محتوى_الخبر محتوى_المقال متن_الخبر المتن "
+    "الخبر تفاصيل_الخبر التفاصيل",
+    "headline": "headline title heading headlines العنوان عنوان_الخبر عنوان_المقال عنوان_المقالة "
+    "العنوان_الرئيسي generated_headline",
+    "date": "date published published_at published_on published_date published_time publish_date "
+    "publish_time publication_date pub_date date_published date_publish firstcreated versioncreated "
+    "date_extracted datetime timestamp created_at created_on created created_date date_created time "
+    "التاريخ تاريخ_النشر تاريخ_الخبر تاريخ_المقال وقت_النشر",
+    "source": "source publisher outlet newspaper publication source_name source_domain site "
+    "site_name publisher_name domain website src "
+    "copyrightholder المصدر الصحيفة الجريدة الناشر الموقع اسم_المصدر اسم_الصحيفة اسم_الموقع",
 }
+# A usual name also counts, though for less, with one of these before it, after it or both.
+_PREFIXES = ("", "article", "news", "post", "story", "item", "page", "main", "full", "clean", "raw", "arabic")
+_SUFFIXES = ("", "text", "content", "body", "html", "xhtml", "rendered", "encoded", "raw", "ar", "arabic")
+_CONTAINER = re.compile(r"^(?:fields|attributes|data|_source|node|doc)\.")  # where APIs keep a row's values
+_HEADLINE_WORDS = 16  # a column of shorter texts may hold headlines, whatever its name
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """What to use in place of the usual column names and the detected encoding."""
+    """What to use in place of the usual column names, the detected encoding and the tables found."""
 
     article_column: str | None = None
     headline_column: str | None = None
     date_column: str | None = None
     source_column: str | None = None
     encoding: str | None = None
+    table: str | None = None  # a database's table, a workbook's sheet or WordPress's type of post
 
     @classmethod
     def of(cls, settings: object) -> "ReadOptions":
         """Take them from parsed flags or a recipe, which use the same names."""
-        return cls(**{field.name: getattr(settings, field.name) for field in fields(cls)})
+        return cls(**{field.name: getattr(settings, field.name, None) for field in fields(cls)})
 
 
 def find_columns(names: Iterable[str], options: ReadOptions) -> dict[str, str]:
-    """Map each role that is present (article, headline, date, source) to its column."""
-    names = list(names)
-    by_key = {_key(name): name for name in reversed(names)}
-    named = {role: getattr(options, f"{role}_column") for role in USUAL_NAMES}
-    taken = {_key(name) for name in named.values() if name}
-    columns = {}
-    for role, name in named.items():
-        keys = [_key(name)] if name else [key for key in _USUAL_KEYS[role] if key not in taken]
-        if name in names:
-            columns[role] = name
-        elif found := [by_key[key] for key in keys if key in by_key]:
-            columns[role] = found[0]
+    """Map each role that is present (article, headline, date, source) to its column, by name alone."""
+    return {role: found[0] for role, found in _candidates(tuple(names), options).items() if found}
+
+
+def choose_columns(rows: Sequence[Mapping[str, Any]], options: ReadOptions) -> dict[str, str]:
+    """As `find_columns`, but where several names could mean the article, the text of `rows` decides."""
+    names = tuple(dict.fromkeys(name for row in rows for name in row))
+    columns = find_columns(names, options)
+    words = {
+        name: sum(len(str(row.get(name) or "").split()) for row in rows) / len(rows)
+        for name in _candidates(names, options)["article"]
+    }
+    if words:
+        first, longest = columns["article"], max(words, key=words.__getitem__)
+        if words[first] < _HEADLINE_WORDS and words[longest] > 2 * words[first]:
+            columns["article"] = longest
+            if _key(first) == _key("الخبر") and not options.headline_column:  # as in «الخبر, التفاصيل»
+                columns.setdefault("headline", first)
     return columns
 
 
-def require_columns(names: Iterable[str], options: ReadOptions, need_headline: bool, where: str) -> None:
+def require_columns(
+    names: Iterable[str], columns: Mapping[str, str], options: ReadOptions, need_headline: bool, where: str
+) -> None:
     names = list(names)
-    columns = find_columns(names, options)
     for role in USUAL_NAMES:
         name = getattr(options, f"{role}_column")
         if role not in columns and (name or role == "article" or (role == "headline" and need_headline)):
             missing = f"no column named {name!r}" if name else f"no {role} column"
             present = ", ".join(repr(name[:30]) for name in names[:20]) or "none"
-            raise InputError(f"{where}: {missing} (found: {present}); name it with --{role}_column")
+            raise FileError(
+                f"{where}: {missing} (found: {present}); name it with --{role}_column",
+                "no_article_column" if role == "article" else "no_column",
+                columns=[name[:100] for name in names[:100]],
+            )
+
+
+def by_dotted_path(fields: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Flatten a JSON row: `{"title": {"rendered": "x"}}` has the column `title.rendered`."""
+    flat = {}
+    for name, value in fields.items():
+        if isinstance(value, list) and value and all(isinstance(item, dict) for item in value):
+            if texts := [item for item in value if "value" in item]:  # ninjs: versions of one text
+                main = min(texts, key=lambda item: not str(item.get("role", "main")).endswith("main"))
+                flat[prefix + name] = main["value"]
+            value = {str(index): item for index, item in enumerate(value)}
+        flat |= (
+            by_dotted_path(value, f"{prefix}{name}.") if isinstance(value, dict) else {prefix + name: value}
+        )
+    return flat
+
+
+@lru_cache(maxsize=64)
+def _candidates(names: tuple[str, ...], options: ReadOptions) -> dict[str, list[str]]:
+    """The columns that could hold each role, best first."""
+    keys = {name: _key(name) for name in names}
+    named = {}
+    for role in USUAL_NAMES:
+        if wanted := getattr(options, f"{role}_column"):
+            spellings = (_key(wanted), _key(f"{wanted}.rendered"))
+            named[role] = (
+                [wanted] if wanted in keys else [name for name in keys if keys[name] in spellings][:1]
+            )
+    free = [name for name in keys if [name] not in named.values()]
+    return {
+        role: sorted((name for name in free if keys[name] in ranks), key=lambda name: ranks[keys[name]])
+        for role, ranks in _RANKS.items()
+    } | named
 
 
 def _key(name: str) -> str:
-    """Ignore case, spacing, punctuation and the Arabic definite article."""
-    words = re.findall(r"[^\W_]+", normalize(name[:200]).casefold())
+    """Ignore case, spacing, punctuation, the Arabic definite article and the dots of taa marbuta."""
+    words = re.findall(r"[^\W_]+", normalize(_CONTAINER.sub("", name[:200])).casefold().replace("ة", "ه"))
     return "".join(word.removeprefix("ال") for word in words) or name
 
 
-_USUAL_KEYS = {role: [_key(name) for name in names.split()] for role, names in USUAL_NAMES.items()}
+def _ranked_keys(names: str) -> dict[str, int]:
+    keys = [_key(name) for name in names.split()]
+    spellings = [prefix + key + suffix for suffix, prefix, key in product(_SUFFIXES, _PREFIXES, keys)]
+    return {spelling: rank for rank, spelling in enumerate(dict.fromkeys(spellings))}
+
+
+_RANKS = {role: _ranked_keys(names) for role, names in USUAL_NAMES.items()}

@@ -5,7 +5,7 @@ import logging
 import re
 from collections.abc import Generator
 
-from ..errors import InputError
+from .file_errors import FileError
 from .files import OpenFile
 
 logger = logging.getLogger(__name__)
@@ -18,7 +18,7 @@ def detect_encoding(file: OpenFile) -> str:
     file.stream.seek(0)
     encoding = guess_encoding(file.stream.read(1 << 18))
     if encoding is None:
-        raise InputError(f"{file.name}: cannot tell its encoding; name it with --encoding")
+        raise FileError(f"{file.name}: cannot tell its encoding; name it with --encoding", "encoding")
     if not encoding.startswith("utf"):
         logger.warning("%s: reading it as %s; --encoding names another", file.name, encoding)
     return encoding
@@ -34,27 +34,33 @@ def guess_encoding(sample: bytes) -> str | None:
     return match.encoding if match else None
 
 
-def unknown_encoding(encoding: str) -> InputError:
-    return InputError(f"unknown encoding {encoding!r}; try utf-8, utf-16 or windows-1256")
+def unknown_encoding(encoding: str) -> FileError:
+    return FileError(f"unknown encoding {encoding!r}; try utf-8, utf-16 or windows-1256", "encoding")
 
 
-def read_lines(file: OpenFile, encoding: str, longest: int) -> Generator[str, None, None]:
-    """Yield the file's lines from its start, each ending in LF. A line over `longest` comes in pieces."""
+def read_lines(
+    file: OpenFile, encoding: str, longest: int, as_saved: bool = False
+) -> Generator[str, None, None]:
+    """Yield the file's lines from its start. A line over `longest` comes in pieces.
+
+    Lines end in LF and have no byte-order mark, unless they are wanted `as_saved`.
+    """
     file.stream.seek(0)
     try:
-        text = io.TextIOWrapper(file.stream, encoding=encoding)  # type: ignore[type-var]
+        text = io.TextIOWrapper(file.stream, encoding, newline="" if as_saved else None)  # type: ignore[type-var]
     except LookupError as error:
         raise unknown_encoding(encoding) from error
     number = 1
     try:
         while line := text.readline(longest):
             number += line.endswith("\n")
-            yield line.removeprefix("\ufeff")
+            yield line if as_saved else line.removeprefix("\ufeff")
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):
             number += error.object[: error.start].count(b"\n")
-        raise InputError(
-            f"{file.name}, line {number}: not valid {encoding}; mend it, or name another --encoding"
+        raise FileError(
+            f"{file.name}, line {number}: not valid {encoding}; mend it, or name another --encoding",
+            "encoding",
         ) from error
     finally:
         if not file.stream.closed:

@@ -12,11 +12,13 @@ import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import IO
 
 from ..errors import InputError
 from .disk import naming_full_disk
+from .file_errors import FileError
 from .limits import MAX_EXPANSION, max_unpacked_bytes
 
 logger = logging.getLogger(__name__)
@@ -24,8 +26,18 @@ logger = logging.getLogger(__name__)
 MANIFEST = "arheadline.json"  # marks a prepared folder
 STANDARD_INPUT = "standard input"
 PAGE_SUFFIXES = (".html", ".htm")
-_DATA_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".gz", ".zip")
-SUFFIXES = (*_DATA_SUFFIXES, ".txt", *PAGE_SUFFIXES)
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson", ".ninjs")
+XML_SUFFIXES = (".xml", ".wxr", ".rss", ".atom", ".nitf", ".newsml")
+SQLITE_SUFFIXES = (".sqlite", ".sqlite3", ".db")
+MARKDOWN_SUFFIXES = (".md", ".markdown")
+ARCHIVE_SUFFIXES = (".gz", ".zip")
+SUFFIXES = (
+    *(".csv", ".tsv", *WORKBOOK_SUFFIXES, *JSON_SUFFIXES, ".parquet", *XML_SUFFIXES, *SQLITE_SUFFIXES),
+    *(".txt", *MARKDOWN_SUFFIXES, ".docx", *PAGE_SUFFIXES, *ARCHIVE_SUFFIXES),
+)
+_HIDDEN = re.compile(r"(^|[/\\])(\.(?![./])|~\$|__MACOSX|Thumbs\.db$)")
+_ABOUT_THE_FOLDER = re.compile(r"(?i)(readme|licen[cs]e|changelog|notes|sitemap|robots|اقرأني|ملاحظات)\.")
 # zipfile raises RuntimeError for a password or an unknown method.
 _ARCHIVE_FAULTS = (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 
@@ -40,17 +52,14 @@ class OpenFile:
 def open_files(source: str, kinds: tuple[str, ...] = SUFFIXES) -> Iterator[OpenFile]:
     """Yield each file of `source` in order. A file is closed when the next is asked for."""
     if source == "-":
-        with tempfile.TemporaryFile() as copy:
-            with _room_for(STANDARD_INPUT):
-                shutil.copyfileobj(sys.stdin.buffer, copy)
-                copy.seek(0)
-            yield OpenFile(STANDARD_INPUT, ".txt", copy)
+        (copy := _copy_of(sys.stdin.buffer)).seek(0)
+        yield OpenFile(STANDARD_INPUT, ".txt", copy)
         return
     for path in list_files(Path(source), kinds):
         with path.open("rb") as stream:
             name = os.fsencode(path).decode(errors="backslashreplace")  # Arabic even in an ASCII locale
             file = OpenFile(name, path.suffix.lower(), stream)
-            if file.suffix in (".gz", ".zip"):
+            if file.suffix in ARCHIVE_SUFFIXES:
                 yield from _unpack(file, max_unpacked_bytes(path.stat().st_size), kinds)
             else:
                 yield file
@@ -74,17 +83,25 @@ def check_expansion(archive: zipfile.ZipFile, limit: int, name: str) -> None:
         raise expands_too_far(name)
 
 
+@lru_cache(maxsize=1)
+def _copy_of(standard_input: IO[bytes]) -> IO[bytes]:
+    """The copy stays open, because a table is read again when its column is added."""
+    copy = tempfile.TemporaryFile()  # noqa: SIM115
+    with _room_for(STANDARD_INPUT):
+        shutil.copyfileobj(standard_input, copy)
+        copy.flush()
+    return copy
+
+
 def _choose_data_files(names: list[str], where: str, kinds: tuple[str, ...]) -> list[str]:
-    visible = [name for name in names if not re.search(r"(^|[/\\])(\.(?![./])|~\$|__MACOSX)", name)]
+    visible = [name for name in names if not _HIDDEN.search(name)]
     # A browser saves the frames and scripts of x.html in x_files.
     parts = {f"{name.rpartition('.')[0]}_files" for name in visible if name.lower().endswith(PAGE_SUFFIXES)}
     visible = [name for name in visible if parts.isdisjoint(map(str, PurePath(name).parents))]
-    chosen = [name for name in visible if name.lower().endswith(kinds)]
-    # Beside tables, a text file or a page is a README rather than an article.
-    for preferred in (_DATA_SUFFIXES, ".txt"):
-        chosen = [name for name in chosen if name.lower().endswith(preferred)] or chosen
+    chosen = [name for name in visible if name.lower().removesuffix(".gz").endswith(kinds)]
+    chosen = [name for name in chosen if not _ABOUT_THE_FOLDER.match(PurePath(name).name)] or chosen
     if not chosen:
-        raise InputError(f"{where}: holds no data file ({', '.join(kinds)})")
+        raise FileError(f"{where}: holds no data file ({', '.join(kinds)})", "no_article")
     if skipped := sorted(set(visible) - set(chosen)):
         logger.warning("%s: skipping %d other file(s), such as %s", where, len(skipped), skipped[0])
     return sorted(chosen, key=lambda name: (re.sub(r"\d+", lambda run: run[0].zfill(20), name), name))
@@ -101,14 +118,20 @@ def _unpack(file: OpenFile, limit: int, kinds: tuple[str, ...]) -> Iterator[Open
         for member in _choose_data_files(members, file.name, kinds):
             yield from _copy_out(archive.open(member), f"{file.name}/{member}", member, limit)
     except _ARCHIVE_FAULTS as error:
-        raise InputError(f"{file.name}: cannot be unpacked ({error})") from error
+        raise FileError(f"{file.name}: cannot be unpacked ({error})") from error
 
 
 def _copy_out(packed: IO[bytes] | gzip.GzipFile, name: str, inner: str, limit: int) -> Iterator[OpenFile]:
-    """Unpack to disk, because Parquet and xlsx are read out of order."""
-    if inner.lower().endswith((".gz", ".zip")):
-        raise InputError(f"{name}: an archive inside an archive is not read; unpack the outer one")
-    with packed, tempfile.TemporaryFile() as copy:
+    """Unpack to disk, because workbooks and databases are read out of order."""
+    if inner.lower().endswith(ARCHIVE_SUFFIXES):
+        raise FileError(
+            f"{name}: an archive inside an archive is not read; unpack the outer one", "unknown_kind"
+        )
+    with (
+        packed,
+        tempfile.TemporaryDirectory(prefix="arheadline-") as folder,
+        Path(folder, "copy").open("w+b") as copy,
+    ):
         with _room_for(name):
             while chunk := packed.read(1 << 20):
                 copy.write(chunk)
@@ -122,5 +145,6 @@ def _room_for(name: str) -> AbstractContextManager[None]:
     return naming_full_disk(f"a copy of {name} in {tempfile.gettempdir()}", "free some space, or set TMPDIR")
 
 
-def expands_too_far(name: str) -> InputError:
-    return InputError(f"{name}: unpacks to more than {MAX_EXPANSION} times its size, which is the limit")
+def expands_too_far(name: str) -> FileError:
+    message = f"{name}: unpacks to more than {MAX_EXPANSION} times its size, which is the limit"
+    return FileError(message, "too_large")

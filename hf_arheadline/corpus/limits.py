@@ -7,6 +7,7 @@ MAX_PAGE_BYTES = 10_000_000
 MAX_PAGE_TAGS = 100_000
 MAX_PAGE_DEPTHS = 1_000_000  # the depths of all its elements added up, which extraction takes time for
 MAX_SITEMAP_BYTES = 52_428_800  # what the sitemap protocol allows; also for feeds and lists
+MAX_DOCUMENT_TAGS = 10_000_000  # of a sheet or document that is held in memory whole
 MAX_NESTING = 50  # lists and objects inside a row
 MAX_EXPANSION = 200  # an archive's unpacked size over its own
 FREE_EXPANSION_BYTES = 100_000_000  # what any archive may unpack to, whatever the ratio

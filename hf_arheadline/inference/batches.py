@@ -1,6 +1,7 @@
 """Write headlines for a stream of rows, holding one batch at a time."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import tee
 from typing import Any
@@ -8,18 +9,39 @@ from typing import Any
 from tqdm import tqdm
 
 from ..corpus.reading import Row
+from ..corpus.unusable import REASONS, why_unusable
 
 logger = logging.getLogger(__name__)
 
 
-def headlines_for(pipeline: Any, rows: Iterable[Row], **settings: Any) -> Iterator[tuple[Row, Any]]:
-    """Yield every row, in order, with its headline, or with the list that `num_suggestions` asks for.
+def results_for(pipeline: Any, rows: Iterable[Row], **settings: Any) -> Iterator[tuple[Row, Any]]:
+    """Yield every row, in order, with its result, or with the list of them that `num_suggestions` asks for.
 
     `settings` are those of the pipeline's call.
     """
     ahead, behind = tee(tqdm(rows, "Writing", unit=" articles", leave=False, delay=2, disable=None))
-    results = pipeline((row.article for row in ahead), **settings)
+    results = pipeline(("" if why_unusable(row.article) else row.article for row in ahead), **settings)
     for number, (result, row) in enumerate(zip(results, behind, strict=True), 1):
-        if not (headline := result[0]["summary_text"]):
-            logger.warning("Row %d has no Arabic text, so its headline is empty", number)
-        yield row, result if settings.get("num_suggestions") else headline
+        if not result[0]["summary_text"]:
+            reason = REASONS.get(why_unusable(row.article) or "", "has no Arabic text")
+            logger.warning("Row %d %s, so its headline is empty (%s)", number, reason, row.where)
+        yield row, result if settings.get("num_suggestions") else result[0]
+
+
+def headlines_for(pipeline: Any, rows: Iterable[Row], **settings: Any) -> Iterator[tuple[Row, str]]:
+    """Yield every row with the text of its headline."""
+    return ((row, result["summary_text"]) for row, result in results_for(pipeline, rows, **settings))
+
+
+def naming_weak_rows(results: Iterable[tuple[Row, Any]]) -> Iterator[tuple[Row, Any]]:
+    """Pass `results` on, and at their end say which rows are doubtful or missed a control."""
+    places = defaultdict(list)
+    for row, result in results:
+        best = result[0] if isinstance(result, list) else result
+        if best.get("doubtful"):
+            places["Doubtful headline, to be checked against its article"].append(row.place)
+        for control in best.get("unmet", ()):
+            places[f"The headline does not meet --{control}"].append(row.place)
+        yield row, result
+    for fault, found in places.items():
+        logger.warning("%s, at: %s", fault, ", ".join(found))

@@ -55,3 +55,35 @@ def test_a_wrong_or_damaged_model_gets_one_line(trained, rows, tmp_path, capsys,
     assert main(["generate", f"{tmp_path}/in.jsonl", f"--model={tmp_path}/model"]) == 1
     output = capsys.readouterr()
     assert output.out == "" and output.err.count("\n") == 1 and f"{tmp_path}/model" in output.err
+
+
+def test_rows_without_a_story_and_weak_headlines_are_named(tmp_path, capsys, monkeypatch):
+    def pipeline(articles, **settings):
+        for article in articles:
+            weak = {"doubtful": True, "unmet": ["style"]} if "ضعيف" in article else {}
+            yield [{"summary_text": article[:3], **weak}]
+
+    monkeypatch.setattr("hf_arheadline.inference.converted.load_headliner", lambda model, device: pipeline)
+    (tmp_path / "in.csv").write_text("id,content\n1,خبر سليم اليوم\n\n2,خبر ضعيف اليوم\n3,مرحبا\n", "utf-8")
+    assert main(["generate", f"{tmp_path}/in.csv"]) == 0
+    output = capsys.readouterr()
+    assert output.out == "خبر\nخبر\n\n"
+    assert output.err.replace(f"{tmp_path}/", "").splitlines() == [
+        "in.csv: reading the article from 'content'",
+        "Row 3 has fewer than 3 words, so its headline is empty (in.csv, line 5)",
+        "Doubtful headline, to be checked against its article, at: 4",
+        "The headline does not meet --style, at: 4",
+    ]
+
+
+def test_one_article_needs_no_heavy_library(tmp_path, sample):
+    (tmp_path / "in.txt").write_text(sample[0]["article"], "utf-8")
+    code = (
+        "import sys; from hf_arheadline.cli import generate; from hf_arheadline.inference import batches;"
+        "rows = generate.read_rows(sys.argv[1:], need_headline=False);"
+        "generate.write_headlines([(row, 'x') for row in rows], None);"
+        "print(*sys.modules)"
+    )
+    modules = subprocess.check_output([sys.executable, "-c", code, tmp_path / "in.txt"], text=True).split()
+    heavy = {"torch", "pyarrow", "openpyxl", "lxml", "datasets", "trafilatura", "dateparser", "yaml", "numpy"}
+    assert modules[0] == "x" and not heavy.intersection(modules)

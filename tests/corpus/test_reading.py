@@ -11,7 +11,8 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
-from hf_arheadline.corpus import json_records, limits
+from hf_arheadline.corpus import limits
+from hf_arheadline.corpus.formats import json_records
 from hf_arheadline.corpus.reading import ReadOptions, read_rows
 from hf_arheadline.errors import InputError
 
@@ -80,6 +81,16 @@ SAVED_FILES = {
     "lines.json": JSON_LINES,
     "array.json": json.dumps(RECORDS, indent=2),
     "wrapped.json": json.dumps({"count": 3, "data": RECORDS}),
+    "described.json": json.dumps({"title": "تصدير", "text": "أرشيف " * 50, "items": RECORDS}),
+    "deep-wrapper.json": json.dumps({"response": {"hits": [{"_source": record} for record in RECORDS]}}),
+    "by-section.json": json.dumps({"رياضة": RECORDS[:1], "اقتصاد": RECORDS[1:]}),
+    "by-id.json": json.dumps(dict(enumerate(RECORDS))),
+    "pages.json": json.dumps([RECORDS[:1], RECORDS[1:]]),
+    "with-comments.json": json.dumps([record | {"comments": [{"text": "رأي " * 50}]} for record in RECORDS]),
+    "spaces.txt": table(("text", "title"), delimiter=" ", quoting=csv.QUOTE_NONNUMERIC).replace(
+        '"text" "title"', "text title"
+    ),
+    "tabs.xls": table(delimiter="\t"),
     "lines.jsonl.gz": gzip.compress(JSON_LINES.encode()),
     "book.xlsx": workbook(),
     "columns.parquet": parquet(),
@@ -148,11 +159,14 @@ def test_standard_input(monkeypatch, text, articles):
     [
         ("a/b", ("a/b", None, "train")),
         ("a/b:test", ("a/b", None, "test")),
+        ("a/b:20231101.ar", ("a/b", "20231101.ar", "train")),
+        ("a/b:dev", ("a/b", None, "dev")),
         ("a/b:ar:test", ("a/b", "ar", "test")),
     ],
 )
 def test_hub_ids_go_to_datasets(monkeypatch, source, call):
     hub = {call: datasets.Dataset.from_list(RECORDS)}
+    monkeypatch.setattr(datasets, "get_dataset_config_names", lambda name: ["20231101.ar"])
     monkeypatch.setattr(datasets, "load_dataset", lambda name, config, split: hub[name, config, split])
     assert [(row.article, row.headline) for row in read_rows([source])] == PAIRS
 
@@ -177,7 +191,8 @@ FAULTS = {
     "syntax.jsonl": (JSON_LINES + "{oops}\n" + JSON_LINES, "line 4: not valid JSON"),
     "cut.json": (json.dumps(RECORDS)[:-1], "ends before"),
     "scalar.json": ('["a"]', "must be a JSON object"),
-    "object.jsonl": ('{"text": {"0": "a"}, "title": "b"}', "article is not text"),
+    "object.jsonl": ('{"text": {"0": "a"}, "title": "b"}', "no article column .*text.0"),
+    "list.jsonl": ('{"text": [1], "title": "b"}', "article is not text"),
     "damaged.jsonl": (JSON_LINES.encode() * 200 + b"\xff\n", "line 601: not valid utf_8"),
     "deep.jsonl": ('{"a":' * 60 + "1" + "}" * 60, "nested deeper"),
     "deeper.json": ("[" * 100_000, "nested deeper"),
@@ -186,8 +201,18 @@ FAULTS = {
     "nested.zip": (zipped({"a.zip": zipped({"a.csv": table()})}), "archive inside an archive"),
     "fake.xlsx": ("text", "not a readable xlsx"),
     "fake.parquet": ("text", "not a readable Parquet"),
-    "plain.txt": ("نص", "has no headline"),
-    "letter.docx": ("text", "unknown kind of file"),
+    "letter.pdf": ("text", "unknown kind of file"),
+    "fake.docx": ("text", "not a readable docx"),
+    "fake.ods": (zipped({"a": ""}), "not a readable ods"),
+    "fake.xls": (b"\xd0\xcf\x11\xe0" + bytes(600), "not a readable workbook"),
+    "page.xls": ("<table><tr><td>text</td></tr></table>", "not a workbook"),
+    "fake.db": ("text" * 100, "not a readable SQLite"),
+    "rich.txt": ("{\\rtf1\\ansi x}", "not text"),
+    "by-column.json": (json.dumps({"text": ["أ", "ب"], "title": ["ج", "د"]}), "holds columns, not rows"),
+    "strings.txt": ('["خبر أول", "خبر آخر"]', "must be a JSON object"),
+    "unquoted.txt": ("id title text\n1 فاز الفريق أعلن النادي فوزه\n", "line 2: 6 cells under a header of 3"),
+    "unknown.txt": ("أ\tب\nخبر طويل\tعنوان\n", "no article column"),
+    "tags.txt": ("<DOC><A>خبر</A></DOC>", "no tag holds an article .*DOC, A"),
 }
 
 
@@ -233,3 +258,111 @@ def test_a_large_file_is_streamed_whole(tmp_path, name):
     tracemalloc.stop()
     assert same
     assert peak < (tmp_path / name).stat().st_size / 4
+
+
+STORY = (
+    "كشفت وزارة الصحة عن حملة وطنية لتطعيم تلاميذ المدارس ضد الحصبة تبدأ الأسبوع المقبل في جميع المحافظات."
+)
+TITLE = "حملة وطنية لتطعيم التلاميذ"
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("article_content", "article_title", "date_publish", "source_domain"),
+        ("maintext", "title", "publishedAt", "source_name"),
+        ("post_content", "post_title", "post_date", "site_name"),
+        ("NewsBody", "NewsTitle", "PubDate", "Publisher"),
+        ("body_ar", "Head Line", "published_on", "domain"),
+        ("متن الخبر", "عنوان المقاله", "تاريخ الخبر", "اسم الصحيفة"),
+    ],
+)
+def test_common_names_are_found_and_announced(tmp_path, caplog, names):
+    cells = (STORY, TITLE, "2022-03-10", "المثال")
+    (tmp_path / "a.csv").write_text(table(("date_download", *names), [("2023-01-01", *cells)]), "utf-8")
+    with caplog.at_level("INFO", "hf_arheadline"):
+        [row] = read_rows([tmp_path / "a.csv"])
+    assert (row.article, row.headline, row.date, row.source) == cells
+    assert f"the article from {names[0]!r}" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        (("التفاصيل", "الخبر", "العنوان"), ("اضغط هنا", STORY, TITLE)),
+        (("التفاصيل", "الخبر", "العنوان"), (f"{STORY} {STORY} {STORY}", STORY, TITLE)),
+        (("الخبر", "التفاصيل"), (TITLE, STORY)),
+        (("article", "body", "title"), ("1041", STORY, TITLE)),
+    ],
+)
+def test_the_text_decides_between_names_for_the_article(read, header, cells):
+    assert read("a.csv", table(header, [cells])) == [(STORY, TITLE)]
+
+
+def test_dotted_paths_name_columns(read):
+    content = json.dumps({"a": {"b": [{"c": STORY}]}, "title": {"rendered": TITLE}})
+    assert read("a.json", content, article_column="a.b.0.c", headline_column="title") == [(STORY, TITLE)]
+
+
+def test_a_stray_cell_beside_a_sheets_table_is_no_fault(read):
+    book, packed = openpyxl.Workbook(), io.BytesIO()
+    for row in [["النص", "العنوان"], [STORY, TITLE, None, "راجع"], [None, None, None, None, "ملاحظة"]]:
+        book.active.append(row)
+    book.save(packed)
+    assert read("a.xlsx", packed.getvalue()) == [(STORY, TITLE)]
+
+
+STRUCTURED_TEXT = [
+    f"<DOC>\n<URL>http://example.org/?a=1&b=2</URL>\n<TITLE>{TITLE}</TITLE>\n<TEXT>\n{STORY}\n</TEXT>\n</DOC>\n"
+    * 2,
+    f"<title>{TITLE}</title>\n<body>{STORY}</body>\n" * 2,
+    f"<news>{f'<article><title>{TITLE}</title><body><p>{STORY}</p></body></article>' * 2}</news>",
+    f"العنوان: {TITLE}\nالكاتب: محرر\nالنص: {STORY}\n\n" * 2,
+    "| العنوان | النص |\n|---|---|\n" + f"|{TITLE}|{STORY}|\n" * 2,
+    "العنوان النص\n" + f'"{TITLE}" "{STORY}"\n' * 2,
+]
+
+
+@pytest.mark.parametrize("text", STRUCTURED_TEXT, ids=range(6))
+def test_structure_in_a_text_file_is_not_a_story(read, text):
+    assert read("a.txt", text, need_headline=False) == [(STORY, TITLE)] * 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"<p>{STORY}</p>",
+        f"الخبر\n{STORY}",
+        f"الوزير: الحملة مجانية.\n{STORY}",
+        f"أعلنت وزارة النقل إطلاق حافلات جديدة\n\n{STORY}",
+        "حملة وطنية لتطعيم تلاميذ المدارس ضد\nالحصبة تبدأ الأسبوع المقبل في جميع\nالمحافظات.",
+    ],
+)
+def test_a_story_that_resembles_structure_stays_whole(read, text):
+    assert read("a.txt", text, need_headline=False) == [(text, "")]
+
+
+@pytest.mark.parametrize(
+    ("saved", "opened"), [("utf-8", "cp1256"), ("utf-8", "latin-1"), ("cp1256", "latin-1")]
+)
+def test_mojibake_is_refused_or_left_out(read, caplog, saved, opened):
+    garbled = STORY.encode(saved).decode(opened)
+    with pytest.raises(InputError, match="a.txt: .*mojibake"):
+        read("a.txt", garbled, need_headline=False)
+    assert read("a.csv", table(rows=[(garbled, TITLE), (STORY, TITLE)])) == [("", TITLE), (STORY, TITLE)]
+    assert "a.csv, line 2: the article is left out" in caplog.text
+
+
+def test_a_folder_gives_every_kind_of_file_packed_or_not(tmp_path):
+    page = f"<html><body><article><h1>{TITLE}</h1><p>{STORY}</p></article></body></html>".encode()
+    text = f"{TITLE}\n{STORY}".encode()
+    files = {
+        "0.html": page,
+        "1.html.gz": gzip.compress(page),
+        "2.txt": text,
+        "README.md": text,
+        "a.png.gz": b"",
+    }
+    for name, content in (files | {"3.csv": table(rows=[(STORY, TITLE)]).encode()}).items():
+        (tmp_path / name).write_bytes(content)
+    assert [(row.article, row.headline) for row in read_rows([tmp_path])] == [(STORY, TITLE)] * 4

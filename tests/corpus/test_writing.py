@@ -122,3 +122,28 @@ def test_xlsx_holds_text_as_text(tmp_path):
         ["-5", "=1+1", '["أ"]', "", ""],
         [str(10**18 + 1), "أ\x0bب", "{=1}", "ن" * 32_767, "=ع"],
     ]
+
+
+def test_weak_headlines_are_keys_in_json_and_a_colour_in_a_workbook(tmp_path):
+    row = Row("نص", "", "", "", {"text": "نص"})
+    weak = {"summary_text": "ب", "doubtful": True, "unmet": ["style"]}
+    for name in ("out.json", "out.xlsx"):
+        write_headlines([(row, {"summary_text": "أ"}), (row, weak)], tmp_path / name)
+    assert json.loads((tmp_path / "out.json").read_bytes()) == [
+        {"text": "نص", "generated_headline": "أ"},
+        {"text": "نص", "generated_headline": "ب", "doubtful": True, "unmet": ["style"]},
+    ]
+    sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
+    assert sheet.max_column == 2
+    assert [cell.fill.patternType for cell in sheet["B"]] == [None, None, "solid"]
+
+
+def test_a_headline_set_gives_two_more_columns(tmp_path, capsys):
+    results = [(Row("نص", "", "", "", {"text": "نص"}), {"summary_text": "أ", "alert": "ب", "search": "ج"})]
+    write_headlines(results, None)
+    write_headlines(results, tmp_path / "out.csv")
+    assert capsys.readouterr().out == "أ\tب\tج\n"
+    assert (tmp_path / "out.csv").read_text("utf-8-sig").split() == [
+        "text,generated_headline,generated_alert,generated_search",
+        "نص,أ,ب,ج",
+    ]

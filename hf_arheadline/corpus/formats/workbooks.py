@@ -1,0 +1,130 @@
+"""Read the sheets of xlsx, xls and ods workbooks."""
+
+import io
+import logging
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import islice
+from typing import Any, NamedTuple
+
+from ..columns import ReadOptions, find_columns
+from ..file_errors import FileError
+from ..files import OpenFile
+from . import ods
+from .grids import GridRow, table_under_header
+from .office import open_package
+from .records import HEADER_SEARCH_ROWS, Layout, Table
+
+logger = logging.getLogger(__name__)
+
+NumberedRows = Iterator[tuple[int, list[Any]]]  # each row's position and cells; empty rows may be left out
+
+
+class Sheet(NamedTuple):
+    name: str
+    is_visible: bool
+    rows: Callable[[], NumberedRows]
+
+
+def workbook_tables(file: OpenFile, kind: str, options: ReadOptions) -> Iterator[Table]:
+    """Read the sheet that `options.table` names, or every visible sheet that has an article column."""
+    with open_sheets(file, kind) as sheets:
+        names = [sheet.name for sheet in sheets]
+        if options.table is None:
+            visible = [sheet for sheet in sheets if sheet.is_visible]
+            filled = [sheet for sheet in visible if any(cells for _, cells in sheet.rows())]
+            chosen = [sheet for sheet in filled if _has_articles(sheet, options)] or filled[:1]
+            skipped = tuple(sheet.name for sheet in sheets if sheet not in chosen)
+        elif options.table in names:
+            chosen, skipped = [sheets[names.index(options.table)]], ()
+        else:
+            message = f"{file.name}: no sheet named {options.table!r} (found: {', '.join(names)})"
+            raise FileError(message, "several_tables", tables=names)
+        for sheet in chosen:
+            layout = Layout(kind, sheet=sheet.name, skipped_sheets=skipped)
+            yield table_under_header(_grid(sheet, file), layout, options)
+        if skipped:
+            logger.warning(
+                "%s: not read, being hidden or without an article column: %s", file.name, ", ".join(skipped)
+            )
+
+
+@contextmanager
+def open_sheets(file: OpenFile, kind: str) -> Iterator[list[Sheet]]:
+    if kind == "xls":
+        yield _xls_sheets(file)
+        return
+    with open_package(file) as package:
+        yield _xlsx_sheets(file) if kind == "xlsx" else _ods_sheets(package, file)
+
+
+def _grid(sheet: Sheet, file: OpenFile) -> Iterator[GridRow]:
+    for position, cells in sheet.rows():
+        yield GridRow(f"{file.name}, sheet {sheet.name}, row {position + 1}", cells, position)
+
+
+def _has_articles(sheet: Sheet, options: ReadOptions) -> bool:
+    top = islice(sheet.rows(), HEADER_SEARCH_ROWS)
+    return any("article" in find_columns(map(str, cells), options) for _, cells in top)
+
+
+def _trimmed(cells: list[Any]) -> list[Any]:
+    while cells and cells[-1] == "":
+        cells.pop()
+    return cells
+
+
+def _xlsx_sheets(file: OpenFile) -> list[Sheet]:
+    import openpyxl
+    from openpyxl.utils.escape import unescape
+
+    def rows(sheet: Any) -> NumberedRows:
+        sheet.reset_dimensions()  # some writers declare too few rows
+        with open_package(file):  # names the damage that is found only now
+            for position, row in enumerate(sheet.iter_rows(values_only=True)):
+                cells = [
+                    "" if cell is None else unescape(cell) if isinstance(cell, str) else cell for cell in row
+                ]
+                yield position, _trimmed(cells)
+
+    book = openpyxl.load_workbook(file.stream, read_only=True, data_only=True, keep_links=False)
+    return [
+        Sheet(sheet.title, sheet.sheet_state == "visible", partial(rows, sheet)) for sheet in book.worksheets
+    ]
+
+
+def _xls_sheets(file: OpenFile) -> list[Sheet]:
+    import xlrd
+
+    def value(cell: Any) -> Any:
+        if cell.ctype == xlrd.XL_CELL_DATE and 0 <= cell.value < 2_900_000:  # up to the year 9839
+            return xlrd.xldate_as_datetime(cell.value, book.datemode)
+        if cell.ctype == xlrd.XL_CELL_ERROR:
+            return xlrd.error_text_from_code.get(cell.value, "")
+        if cell.ctype == xlrd.XL_CELL_NUMBER and cell.value.is_integer():
+            return int(cell.value)
+        return bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
+
+    def rows(sheet: Any) -> NumberedRows:
+        return enumerate(_trimmed([value(cell) for cell in row]) for row in sheet.get_rows())
+
+    file.stream.seek(0)
+    try:
+        book = xlrd.open_workbook(file_contents=file.stream.read(), ragged_rows=True, logfile=io.StringIO())
+    except Exception as error:  # xlrd raises whatever it trips over
+        message = f"{file.name}: not a readable workbook ({error}); it is damaged or has a password"
+        raise FileError(message) from error
+    return [Sheet(sheet.name, not sheet.visibility, partial(rows, sheet)) for sheet in book.sheets()]
+
+
+def _ods_sheets(package: zipfile.ZipFile, file: OpenFile) -> list[Sheet]:
+    def rows(table: Any) -> NumberedRows:
+        with open_package(file):  # names the damage that is found only now
+            yield from ods.rows_of(table, file.name)
+
+    return [
+        Sheet(name, is_visible, partial(rows, table))
+        for name, is_visible, table in ods.sheets_of(package, file)
+    ]

@@ -1,0 +1,128 @@
+"""Stories from XML: WordPress exports, RSS, Atom, NewsML-G2 and NITF, and any tags named as columns are.
+
+The known formats stream. No DTD or external entity is fetched, and libxml2 bounds what the others expand to.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from html.entities import name2codepoint
+
+from lxml import etree
+
+from ..columns import ReadOptions, find_columns
+from ..decoding import read_lines
+from ..file_errors import FileError, over_limit
+from ..files import OpenFile
+from ..limits import MAX_RECORD_CHARACTERS
+from .news_formats import FORMATS, name_of, text_of
+from .office import Element
+from .records import Cells, Record
+
+_FORBIDDEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # by XML, though WordPress exports them
+_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot);)(\w+);")
+_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;)", re.DOTALL)
+_PROLOG = re.compile(r"(?s)(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^\[>]|\[.*?\])*+>)*+")
+
+
+def xml_records(file: OpenFile, encoding: str, options: ReadOptions) -> Iterator[Record]:
+    top = ""
+    for piece in _pieces(file, encoding):
+        if len(top := top + piece) > 1 << 16:
+            break
+    root = re.match(r"<(?:[\w.-]+:)?([\w.-]+)", top[_PROLOG.match(top).end() :])  # type: ignore[union-attr]
+    try:
+        if root and root[1] in FORMATS:
+            yield from _streamed(file, encoding, *FORMATS[root[1]])
+        else:
+            yield from _tagged(file, encoding, options)
+    except etree.XMLSyntaxError as error:
+        raise FileError(f"{file.name}: not valid XML ({error.msg})") from error
+
+
+def _pieces(file: OpenFile, encoding: str) -> Iterator[str]:
+    """Whole lines, about 64,000 characters at a time, with the usual slips of exporters put right."""
+    lines, size, is_first = [], 0, True
+    for line in read_lines(file, encoding, MAX_RECORD_CHARACTERS):
+        lines.append(line := line.lstrip() if is_first else line)
+        is_first = is_first and not line
+        if (size := size + len(line)) > 1 << 16:
+            yield _mended("".join(lines))
+            lines, size = [], 0
+    yield _mended("".join(lines))
+
+
+def _mended(text: str) -> str:
+    def by_number(entity: re.Match[str]) -> str:  # XML does not know HTML's names, such as &nbsp;
+        return f"&#{name2codepoint[entity[1]]};" if entity[1] in name2codepoint else entity[0]
+
+    return _ENTITY.sub(by_number, _FORBIDDEN.sub(" ", text))
+
+
+def _streamed(
+    file: OpenFile, encoding: str, tag: str, fields_of: Callable[[Element], Cells]
+) -> Iterator[Record]:
+    parser = etree.XMLPullParser(
+        tag=f"{{*}}{tag}",
+        encoding="utf-8",
+        resolve_entities="internal",
+        no_network=True,
+        remove_comments=True,
+    )
+    position = 0
+    for piece in _pieces(file, encoding):
+        parser.feed(piece.encode())
+        for _, element in parser.read_events():
+            yield Record(f"{file.name}, {tag} {position + 1}", fields_of(element), position)
+            position += 1
+            element.clear()  # so that memory does not grow with the file
+            if (previous := element.getprevious()) is not None and previous.tag == element.tag:
+                element.getparent().remove(previous)
+    parser.close()
+
+
+def _tagged(file: OpenFile, encoding: str, options: ReadOptions) -> Iterator[Record]:
+    """Stories such as `<DOC><TITLE>…</TITLE><TEXT>…</TEXT></DOC>`, which often have no common root."""
+    pieces, size = [], 0
+    for piece in _pieces(file, encoding):
+        pieces.append(piece)
+        if (size := size + len(piece)) > MAX_RECORD_CHARACTERS:
+            raise over_limit(
+                file.name, MAX_RECORD_CHARACTERS, "characters for XML that is no known news format"
+            )
+    text = _BARE_AMPERSAND.sub(lambda match: match[1] or "&amp;", "".join(pieces))
+    root = etree.fromstring(f"<all>{text[_PROLOG.match(text).end() :]}</all>")  # type: ignore[union-attr]
+    stories = list(_stories_in(root, options))
+    if not stories:
+        tags = list(dict.fromkeys(map(name_of, root.iterdescendants(etree.Element))))[:20]
+        message = (
+            f"{file.name}: no tag holds an article (found: {', '.join(tags)}); name it with --article_column"
+        )
+        raise FileError(message, "no_article_column", columns=tags)
+    for position, story in enumerate(stories):
+        fields = {
+            **story.attrib,
+            **{name_of(child): text_of(child) for child in story.iterchildren(etree.Element)},
+        }
+        yield Record(f"{file.name}, line {story.sourceline}", fields, position)
+
+
+def _stories_in(element: Element, options: ReadOptions) -> Iterator[Element]:
+    """The innermost elements that have an article among their children."""
+    children = list(element.iterchildren(etree.Element))
+    if inner := [story for child in children for story in _stories_in(child, options)]:
+        yield from inner
+    elif column := find_columns(names := [name_of(child) for child in children], options).get("article"):
+        yield from [element] if names.count(column) == 1 else _parted(children)
+
+
+def _parted(children: list[Element]) -> Iterator[Element]:
+    """Part a run of tags into stories where the first tag comes again."""
+    story = None
+    for child in children:
+        if story is None or child.tag == story[0].tag:
+            if story is not None:
+                yield story
+            story = etree.Element("story")
+            story.sourceline = child.sourceline
+        story.append(child)
+    yield story
