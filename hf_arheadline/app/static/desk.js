@@ -27,7 +27,7 @@ async function suggest(isAsked) {
   if (!results) return;
   const isSame = isSameStory(writtenFor.article, asked.article);
   // What the editor has typed for this story outlives new suggestions.
-  remove((one) => one.kind !== "own" && (!isSame || (one.kind === "suggestion" && !one.isEdited)));
+  remove((one) => one.kind !== "own" && !(isSame && one.isEdited));
   writtenFor = asked;
   const added = add(results.map(({ summary_text, ...notes }) => ({ ...notes, kind: "suggestion", suggested: summary_text })));
   if (!$("results").querySelector(".headline:focus-within")) added[0].choose();
@@ -37,7 +37,6 @@ async function suggest(isAsked) {
 async function writeSet() {
   const [result] = (await write({ headline_set: true }, true)) ?? [];
   if (!result) return;
-  remove((one) => LISTS[one.kind] === $("set") && !one.isEdited);
   add(["alert", "search"].map((kind) => ({ kind, suggested: result[kind] })))[0].choice.focus();
 }
 
@@ -89,7 +88,7 @@ function showState() {
   const isStale = writtenFor.article !== article.value || writtenFor.controls !== controlsState();
   $("written").hidden = $("legend").hidden = !count;
   $("empty").hidden = count > 0;
-  $("write-set").hidden = !isSameStory(writtenFor.article, article.value);
+  $("write-set").hidden = $("set").hasChildNodes() || !isSameStory(writtenFor.article, article.value);
   $("written").classList.toggle("stale", isStale);
   status.classList.toggle("working", Boolean(running));
   say(status, running ? "working" : !count ? "" : isStale ? "stale" : "found", count);
