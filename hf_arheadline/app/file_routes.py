@@ -13,14 +13,14 @@ from urllib.parse import quote
 
 from aiohttp import web
 
+from ..corpus.reading import ReadOptions
 from . import limits
 from .batching import Result
 from .engine import Engine
 from .middleware import as_refusal, json_line, read_body
 from .refusals import ConcurrencyLimit
 from .schema import Settings, parse_query
-from .upload import Upload
-from .uploads import MEDIA_TYPES, file_kinds
+from .uploads import MEDIA_TYPES, Upload, check_kinds
 
 PROGRESS_SECONDS = 0.5
 STEP_ROWS = 16  # written at a time, so that an editor's request waits behind a file for a moment only
@@ -95,9 +95,9 @@ class FileRoutes:
     async def _job(self, request: web.Request) -> AsyncIterator[_Job]:
         query = parse_query(request.query)
         name = PureWindowsPath(query.name).name[-100:]
-        file_kinds(name, query.output)
+        check_kinds(name, query.output)
         self.engine.check(settings := query.settings())
-        options = query.article_column
+        options = ReadOptions(article_column=query.article_column, table=query.table, encoding=query.encoding)
         with self.open_files.admit():
             content = await read_body(request, limits.MAX_FILE_BYTES, limits.FILE_SECONDS)
             yield _Job(await self._on_thread(Upload.read, content, name, query.output, options), settings)

@@ -9,14 +9,17 @@ from typing import Any
 from aiohttp import web
 
 from ..bundled import bundled_name
+from ..corpus.unusable import REASONS, why_unusable
 from ..inference.checking import Checked, check_all
+from ..writing.arabic import has_arabic
 from ..writing.cleaning import clean_article
 from ..writing.guards import new_words
 from . import limits
+from .batching import Result
 from .engine import Engine
 from .middleware import json_response, read_body
 from .refusals import ConcurrencyLimit, Refusal
-from .schema import CheckRequest, Request, ReviewRequest, SummarizeRequest, parse_body
+from .schema import CheckRequest, Request, ReviewRequest, Settings, SummarizeRequest, parse_body
 from .sources import trace
 
 
@@ -37,11 +40,8 @@ class Routes:
         body = await _read(request, SummarizeRequest)
         settings = body.parameters.settings() if body.parameters else {}
         if isinstance(body.inputs, str):
-            [result] = await self.engine.write([body.inputs], settings) if body.inputs.strip() else [[]]
-            if not (result and result[0]["summary_text"]):
-                raise Refusal(422, "no_arabic", "inputs has no Arabic text to write a headline for")
-            return json_response(result)
-        results = await self.engine.write(body.inputs, settings)
+            return json_response(await self._headlines(body.inputs, settings))
+        results = await self.engine.write(["" if why_unusable(one) else one for one in body.inputs], settings)
         is_nested = max(settings.get("num_suggestions", 1), settings.get("num_return_sequences", 1)) > 1
         return json_response(results if is_nested else [result[0] for result in results])
 
@@ -65,6 +65,14 @@ class Routes:
             return traced
 
         return await self._on_check_thread(review)
+
+    async def _headlines(self, article: str, settings: Settings) -> Result:
+        if (cause := why_unusable(article)) and (cause == "garbled_text" or has_arabic(article)):
+            raise Refusal(422, cause, f"inputs {REASONS[cause]}")
+        [result] = await self.engine.write([article], settings) if article.strip() else [[]]
+        if not (result and result[0]["summary_text"]):
+            raise Refusal(422, "no_arabic", "inputs has no Arabic text to write a headline for")
+        return result
 
     def _check(self, article: str, headlines: list[str], language: str) -> list[Checked]:
         return list(check_all([(article, text) for text in headlines], self.model, language, self.device))

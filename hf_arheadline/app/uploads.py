@@ -174,18 +174,3 @@ def _renamed(row: Row, old: str, new: str) -> Row:
 def _check_size(size: int, name: str) -> None:
     if size > MAX_UNPACKED_BYTES:
         raise FileError(f"{name}: unpacks to over {MAX_UNPACKED_BYTES // 10**6} MB", "too_large")
-
-
-def file_kinds(name: str, output: str | None) -> tuple[str, str]:
-    check_kinds(name, output)
-    return _kind(name), output or (_kind(name) if _kind(name) in ("xlsx", "csv", "txt") else "jsonl")
-
-
-def read_upload(content: bytes, name: str, kind: str, article_column: str | None) -> list[Row]:
-    return Upload.read(content, name, None, ReadOptions(article_column=article_column)).rows
-
-
-def write_download(results: Any, kind: str) -> bytes:
-    with _saved(b"", f"a.{kind}") as path:
-        write_headlines(((Row("", "", "", "", row.fields), result) for row, result in results), path)
-        return path.read_bytes()

@@ -44,6 +44,12 @@ def test_controls_reach_the_model(server, articles):
     assert headline["summary_text"].startswith("وزارة الثقافة") and len(headline["summary_text"].split()) <= 5
 
 
+def test_a_lone_word_and_mojibake_get_no_headline(server, articles):
+    texts = {"too_short": "عاجل", "garbled_text": articles[0].encode().decode("cp1256")}
+    assert [server.summarize(text).json["code"] for text in texts.values()] == list(texts)
+    assert server.summarize(list(texts.values())).json == [{"summary_text": ""}] * 2
+
+
 def test_an_article_without_arabic_is_refused_alone_and_keeps_its_place_in_a_list(server, articles):
     for text in ("", "  ", "Only English."):
         assert server.summarize(text).json["code"] == "no_arabic"

@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from hf_arheadline.app.batching import BatchQueue
 from hf_arheadline.app.refusals import Refusal
 
+STORY, HELD = "افتتاح متحف للعلوم", "انتظر افتتاح المتحف"
+
 
 def batches_of(requests, size=4, workers=1):
     """Send (articles, settings) all at once. Return the model's batches and the requests' outcomes."""
@@ -56,28 +58,28 @@ def test_the_queue_is_bounded():
 def test_heavy_requests_get_a_503_while_plain_ones_pass(echo):
     echo.engine.slow.requests.maximum = 2
     with ThreadPoolExecutor() as clients:
-        held = [clients.submit(echo.summarize, "انتظر", num_suggestions=5) for _ in range(2)]
+        held = [clients.submit(echo.summarize, HELD, num_suggestions=5) for _ in range(2)]
         echo.wait_for_requests(2)
-        refused, plain = echo.summarize("خبر", num_suggestions=5), echo.summarize("خبر")
+        refused, plain = echo.summarize(STORY, num_suggestions=5), echo.summarize(STORY)
         echo.pipeline.go.set()
     assert (refused.status, refused.headers["Retry-After"]) == (503, "1")
-    assert plain.json == [{"summary_text": "خبر"}]
+    assert plain.json == [{"summary_text": STORY}]
     assert [answer.result().status for answer in held] == [200, 200]
 
 
 def test_a_client_that_leaves_takes_its_work_with_it(echo):
-    body = json.dumps({"inputs": ["انتظر"] * 100, "parameters": {"num_suggestions": 10}}).encode()
+    body = json.dumps({"inputs": [HELD] * 100, "parameters": {"num_suggestions": 10}}).encode()
     with socket.create_connection(("127.0.0.1", echo.port)) as connection:
         head = b"POST /summarize HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n" % len(body)
         connection.sendall(head + body)
         assert echo.pipeline.held.wait(60)
     echo.wait_for_requests(0)
     echo.pipeline.go.set()
-    assert echo.summarize("خبر", num_suggestions=10).status == 200
-    assert [articles for articles, _ in echo.pipeline.calls] == [["انتظر"], ["خبر"]]
+    assert echo.summarize(STORY, num_suggestions=10).status == 200
+    assert [articles for articles, _ in echo.pipeline.calls] == [[HELD], [STORY]]
 
 
 def test_a_fault_of_the_model_is_not_shown_to_the_client(echo):
-    answer = echo.summarize("عطل")
+    answer = echo.summarize("عطل في المتحف")
     assert answer.status == 500 and b"secret" not in answer.content
-    assert echo.summarize("خبر").status == 200
+    assert echo.summarize(STORY).status == 200

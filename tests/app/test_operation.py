@@ -9,8 +9,9 @@ from http.client import HTTPConnection
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+STORY, HELD = "افتتاح متحف للعلوم", "انتظر افتتاح المتحف"
 KEY = {"Authorization": "Bearer right-key"}
-REQUEST = {"inputs": "خبر"}
+REQUEST = {"inputs": STORY}
 
 
 @pytest.mark.parametrize(
@@ -57,9 +58,9 @@ def test_only_an_allowed_origin_may_call_and_it_needs_the_key_too(guarded):
 
 
 def test_metrics_count_requests_and_hold_no_text_of_theirs(echo):
-    echo.summarize("خبر"), echo.summarize("خبر"), echo.summarize("English"), echo.call("/private-name")
+    echo.summarize(STORY), echo.summarize(STORY), echo.summarize("English"), echo.call("/private-name")
     with ThreadPoolExecutor() as clients:
-        clients.submit(echo.summarize, "انتظر")
+        clients.submit(echo.summarize, HELD)
         echo.pipeline.held.wait(60)
         text = echo.call("/metrics").content.decode()
         echo.pipeline.go.set()
@@ -78,7 +79,7 @@ def test_stopping_finishes_the_requests_in_progress_and_takes_no_others(echo):
     idle, sending, waiting = (HTTPConnection("127.0.0.1", echo.port, timeout=60) for _ in range(3))
     idle.connect()
     sending.request("POST", "/summarize", body[:5], {"Content-Length": str(len(body))})
-    waiting.request("POST", "/summarize", json.dumps({"inputs": "انتظر"}))
+    waiting.request("POST", "/summarize", json.dumps({"inputs": HELD}))
     echo.wait_for_requests(1)
     echo.stop()
     with pytest.raises(ConnectionError):
@@ -90,4 +91,4 @@ def test_stopping_finishes_the_requests_in_progress_and_takes_no_others(echo):
     sending.send(body[5:])
     echo.pipeline.go.set()
     texts = [json.load(client.getresponse())[0]["summary_text"] for client in (sending, waiting)]
-    assert texts == ["خبر", "انتظر"]
+    assert texts == [STORY, HELD]

@@ -253,7 +253,6 @@ def test_two_files_come_back_with_their_progress_and_the_rows_to_look_at(visit, 
     assert echo.pipeline.calls[-1][1] == {"style": "plain"}
 
 
-@pytest.mark.skip(reason="the reader does not yet offer its columns")
 def test_a_files_column_is_chosen_on_the_page_and_its_work_can_be_cancelled(visit, echo):
     page = visit(echo)
     page.set_input_files(

@@ -120,16 +120,16 @@ const FILES = {
 
   // By the server's code for each notice.
   sheets_skipped: [
-    ({ sheets }) => `أوراق بلا عمود للأخبار، تبقى كما هي: ${arabicList(sheets)}`,
-    ({ sheets }) => `Sheets without an article column stay as they are: ${englishList(sheets)}`,
+    ({ sheets }) => `أوراق لم تُقرأ، لأنها مخفية أو بلا عمود للأخبار: ${arabicList(sheets)}`,
+    ({ sheets }) => `Sheets not read, being hidden or without an article column: ${englishList(sheets)}`,
   ],
   values_only: [
-    "يعود هذا الملف بصيغة أخرى فيها القيم وحدها، دون المعادلات والتنسيق والرسوم.",
-    "This file comes back in another format, with its values alone: no formulas, formatting or charts.",
+    "يعود هذا الملف بصيغة أخرى فيها القيم وحدها، دون المعادلات والتنسيق والروابط والرسوم والصور.",
+    "This file comes back in another format, with its values alone: no formulas, formatting, links, charts or pictures.",
   ],
   column_kept: [
-    ({ column }) => `يبقى عمودك ${isolated(column)} كما هو، وتُكتب العناوين في عمود جديد.`,
-    ({ column }) => `Your column ${isolated(column)} stays as it is, and the headlines go in a new one.`,
+    ({ column }) => `يبقى عمود عناوينك السابق كما هو، وتُكتب الجديدة في ${isolated(column)}.`,
+    ({ column }) => `Your earlier column of headlines stays as it is. The new ones go in ${isolated(column)}.`,
   ],
 };
 
@@ -141,6 +141,8 @@ export const FAULTS = {
     ({ field, min, max }) => `${PAGE[field][1]}: give a whole number from ${min} to ${max}, or leave it empty.`,
   ],
   no_arabic: ["لا يبدأ النص بخبر عربي يُكتب له عنوان. ألصق الخبر بالعربية.", "The text does not open with an Arabic article to write a headline for. Paste one in Arabic."],
+  too_short: ["النص أقصر من أن يُكتب له عنوان. ألصق الخبر كاملًا.", "The text is too short for a headline. Paste the whole article."],
+  garbled_text: ["الحروف العربية في النص مشوّهة. انسخه من مصدره من جديد.", "The Arabic in this text is garbled. Copy it from its source again."],
   controls_conflict: ["الخيارات متعارضة: ارفع حدّ الطول، أو غيّر الأسلوب أو بداية العنوان أو الكلمة المطلوبة.", "The controls conflict: raise the limit, or change the style, the opening or the required word."],
   no_controls: ["هذا النموذج لا يقبل الخيارات ولا يكتب عناوين التنبيه والبحث. أفرغ الخيارات واطلب العناوين.", "This model takes no controls, and writes no headlines for alerts or search. Empty the controls and ask for suggestions."],
   too_large: ["الخبر أطول من المسموح به. يكفي أن تلصق فقراته الأولى.", "The article is too long. Its first paragraphs are enough."],
@@ -148,6 +150,7 @@ export const FAULTS = {
   file_kind: ["هذا النوع من الملفات لا يُقرأ. احفظه بصيغة xlsx أو csv أو docx ثم اختره.", "That kind of file is not read. Save it as xlsx, csv or docx, and choose that."],
   file_gone: ["تعذّر فتح الملف. اختره من جديد، واختر ملفات لا مجلدًا.", "The file could not be opened. Choose it again, and choose files, not a folder."],
   file_no_article_column: ["لم يُعرف أيّ الأعمدة فيه الأخبار. اختره من القائمة.", "It is not clear which column holds the articles. Choose it from the list."],
+  file_no_column: ["هذا العمود ليس في الملف. اختر غيره من القائمة.", "The file has no such column. Choose another from the list."],
   file_several_tables: ["في الملف عدة جداول. اختر أحدها من القائمة.", "The file has several tables. Choose one from the list."],
   file_no_article: ["لا أخبار في هذا الملف. اختر ملفًا آخر.", "This file holds no article. Choose another."],
   file_encoding: ["لم يُعرف ترميز الملف. احفظه بصيغة xlsx أو CSV UTF-8 ثم اختره.", "The file's encoding is not clear. Save it as xlsx or as CSV UTF-8, and choose that."],
