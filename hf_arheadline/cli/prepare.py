@@ -21,6 +21,9 @@ def main(argv: list[str]) -> None:
     )
     parser.add_argument("--output", required=True, type=Path, metavar="DIR", help="the folder to write")
     parser.add_argument("--overwrite", action="store_true", help="replace a folder that was prepared before")
+    parser.add_argument(
+        "--keep_unlabeled", action="store_true", help="keep articles that have no headline, for denoising"
+    )
     splits = parser.add_argument_group("splits", "by date where there is one, and seeded otherwise")
     size_help = "a share or a number of rows (default: 5%%, at most 1,000 rows)"
     validation = splits.add_mutually_exclusive_group()
@@ -34,6 +37,13 @@ def main(argv: list[str]) -> None:
     args = parser.parse_args(argv)
 
     options = SplitOptions(args.validation_size, args.test_size, args.seed)
-    print(
-        prepare(args.inputs, args.output, ReadOptions.of(args), options, args.validation_data, args.overwrite)
+    report = prepare(
+        args.inputs,
+        args.output,
+        ReadOptions.of(args),
+        options,
+        args.validation_data,
+        args.overwrite,
+        keep_unlabeled=args.keep_unlabeled,
     )
+    print(report)

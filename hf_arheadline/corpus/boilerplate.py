@@ -12,7 +12,10 @@ CLOSING_SENTENCES = 4
 
 
 class BoilerplateCounter:
-    """Count each opening or closing sentence once for every different headline that it stands under."""
+    """Count each opening or closing sentence once for every different headline that it stands under.
+
+    Articles without a headline are told apart by their lengths.
+    """
 
     def __init__(self) -> None:
         self._sentences = array("q")
@@ -25,7 +28,7 @@ class BoilerplateCounter:
         for sentence in {*sentences[:1], *sentences[-CLOSING_SENTENCES:]}:
             if 2 * len(sentence) < length:  # most of an article is never its frame
                 self._sentences.append(int(sentence_hash(sentence), 16))
-                self._headlines.append(hash(headline))
+                self._headlines.append(hash(headline or length))
 
     def boilerplate(self) -> list[str]:
         sentences = np.array(self._sentences)

@@ -1,43 +1,55 @@
-"""Read a column of dates in mixed spellings."""
+"""Read dates, in a column or in a page. A date needs its day, month and year: no part is ever guessed.
+
+Times stay as the clock showed them, so that a story keeps its local day.
+"""
 
 import logging
 import re
-from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta
+from functools import lru_cache
 
-from dateutil import parser
-
-from ..writing.cleaning import normalize
+from ..writing.arabic import normalize
+from .months import HIJRI, with_month_numbers
 
 logger = logging.getLogger(__name__)
 
-_MONTH_NAMES = {
-    "Jan": "يناير|كانون الثاني|جانفي",
-    "Feb": "فبراير|شباط|فيفري",
-    "Mar": "مارس|[آاأ]ذار",
-    "Apr": "[أإا][بف]ريل|نيسان",
-    "May": "مايو?|[أا]يار",
-    "Jun": "يوني[وه]|حزيران|جوان",
-    "Jul": "يولي(?:وز?|ه)|تموز|جويلية",
-    "Aug": "[أا]غسطس|[آا]ب|[أا]وت|غشت",
-    "Sep": "سبتمبر|[أا]يلول|شتنبر",
-    "Oct": "[أا]كتوبر|تشرين ال[أا]ول",
-    "Nov": "نوفمبر|تشرين الثاني|نونبر",
-    "Dec": "ديسمبر|كانون ال[أا]ول|دجنبر",
-}
-_MONTHS = re.compile("|".join(rf"\b(?P<{month}>{names})\b" for month, names in _MONTH_NAMES.items()))
-_DAY_AND_MONTH = re.compile(r"(?<![\d/.:-])(\d\d?)[/.-](\d\d?)[/.-]\d\d")
-_YEAR_FIRST = re.compile(r"\d{4}[/.-]\d|^\d{8}")
-_DATE_IN_TEXT = re.compile(
-    r"(?<!\d)(?:\d{4}[/-]\d\d?[/-]\d\d?|\d\d? ?([/.-]) ?\d\d? ?\1 ?\d{4}"
-    r"|\d\d?[ /-]+[A-Z][a-z]{2,8}[ ,/-]+\d{4}|[A-Z][a-z]{2,8}\.? \d\d?,? \d{4})(?!\d)"
+MAX_CELL_CHARACTERS = 120
+MAX_TEXT_CHARACTERS = 1000
+_YEARS, _HIJRI_YEARS = range(1800, 2200), range(1300, 1600)
+_DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩", "0123456789")
+
+_TIME = re.compile(
+    r"(?<![\d:])(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?(?!\d)"
+    r"(?: ?(?:(?P<pm>p\.?m|م|مساءا?|ظهرا|عصرا)|(?P<am>a\.?m|ص|صباحا|فجرا))\b\.?)?"
+    r"(?: ?(?:gmt|utc)?[+-]\d\d:?\d\d(?![\d/.-])| ?(?:gmt|utc|[a-z]{1,2}[sd]t|z)\b)?",
+    re.IGNORECASE,
 )
-_HIJRI_YEARS = range(1300, 1600)
+_MONTH = r"<(?P<month>\d+)>(?:[ /()-]*+<(?P=month)>)?"  # perhaps twice, as in آب/أغسطس
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er)?"
+_GAP = r"(?:[ ,،./()-]|\b(?:of|من|شهر|سنه|عام|لعام)\b)*+"
+_SIGN = r" ?(?P<sign>[/.\\-]) ?"
+_WHOLE_DATES = [
+    re.compile(rf"(?<![\d<]){pattern}(?!\d)")
+    for pattern in (
+        rf"(?P<year>\d{{4}}){_SIGN}(?P<month>\d\d?) ?(?P=sign) ?(?P<day>\d\d?)",
+        rf"(?P<first>\d\d?){_SIGN}(?P<second>\d\d?) ?(?P=sign) ?(?P<year>\d{{4}})",
+        rf"{_DAY}{_GAP}{_MONTH}{_GAP}(?P<year>\d{{4}})",
+        rf"{_MONTH}{_GAP}{_DAY}\b{_GAP}(?P<year>\d{{4}})",
+        rf"(?P<year>\d{{4}}){_GAP}{_MONTH}{_GAP}{_DAY}",
+        # These shorter forms count only where the text holds no other number.
+        r"^\D*+(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)(?:t?\d{6}z?)?\D*+$",
+        rf"^\D*+(?P<first>\d\d?){_SIGN}(?P<second>\d\d?)(?P=sign)(?P<year>\d\d)[ ,]*+$",
+        rf"^\D*+{_DAY}{_GAP}{_MONTH}{_GAP}(?P<year>\d\d)[ ,]*+$",
+    )
+]
+_DAY_AND_MONTH = re.compile(r"(?<![\d/.:-])(\d\d?) ?[/.-] ?(\d\d?) ?[/.-] ?\d\d")
 
 
 def parse_dates(texts: Sequence[str]) -> list[str]:
     """Return each date in ISO form, which sorts by time, or "" where it cannot be read."""
-    plain = {text: _in_english(text) for text in dict.fromkeys(texts)}
+    plain = {text: _plain(text.strip()[:MAX_CELL_CHARACTERS]) for text in dict.fromkeys(texts)}
     day_first = _is_day_first(list(plain.values()))
     parsed = {text: _parse(value, day_first) for text, value in plain.items()}
     if unread := [text for text in texts if text.strip() and not parsed[text]]:
@@ -46,20 +58,13 @@ def parse_dates(texts: Sequence[str]) -> list[str]:
 
 
 def date_in(text: str) -> str:
-    """The first day that running text names, in ISO form, or "". It is read day first."""
-    text = re.sub(r"\b([A-Z][a-z]{2}) ?/ ?\1\b", r"\1", _in_english(text, 1000))  # as in آب/أغسطس
-    days = (_parse(match[0], day_first=True) for match in _DATE_IN_TEXT.finditer(" ".join(text.split())))
-    return next(filter(None, days), "")
+    """The first day that running text names, in ISO form, or "". It is read day first if it can be."""
+    day = _day(_TIME.sub(" ", _plain(text[:MAX_TEXT_CHARACTERS])), day_first=True)
+    return day.isoformat() if day else ""
 
 
-def _in_english(text: str, longest: int = 80) -> str:
-    text = text.strip()[:longest]
-    if text.isascii():
-        return text
-    text = re.sub(r"\d", lambda digit: str(int(digit[0])), normalize(text))
-    text = _MONTHS.sub(lambda name: name.lastgroup or "", text)
-    text = re.sub(r"(:\d\d) ?(م|مساء)\b", r"\1 PM", text)
-    return re.sub(r"[^ -~]+", " ", text).strip(" -,")  # weekdays, eras and the Arabic comma
+def _plain(text: str) -> str:
+    return " ".join((text if text.isascii() else normalize(text).translate(_DIGITS)).split())
 
 
 def _is_day_first(texts: list[str]) -> bool:
@@ -76,24 +81,60 @@ def _is_day_first(texts: list[str]) -> bool:
 
 
 def _parse(text: str, day_first: bool) -> str:
-    try:
-        moment = _moment(text, day_first)
-        if moment.tzinfo:
-            moment = moment.astimezone(UTC).replace(tzinfo=None)
-    except (ValueError, OverflowError):
-        return ""
-    if moment.year in _HIJRI_YEARS:  # by mean months, which is right to about two days
-        days = round((12 * (moment.year - 1) + moment.month - 1) * 29.530588) + moment.day - 1
-        moment = datetime(622, 7, 19, moment.hour, moment.minute) + timedelta(days)
-    return moment.isoformat(" ", "seconds").removesuffix(" 00:00:00") if moment.year > 1800 else ""
-
-
-def _moment(text: str, day_first: bool) -> datetime:
     if re.fullmatch(r"\d{5}(\.\d+)?", text):  # Excel's day number
-        return datetime(1899, 12, 30) + timedelta(float(text))
-    if re.fullmatch(r"(\d{9,10}|\d{13})(\.\d+)?", text):  # Unix time, in seconds or milliseconds
-        return datetime.fromtimestamp(float(text) / (1000 if float(text) > 1e11 else 1), UTC)
-    if re.fullmatch(r"\d{4}-\d\d-\d\d([ T][\d:.]+(Z|[+-][\d:]+)?)?", text) and text[11:13].isdecimal():
-        return datetime.fromisoformat(text)  # the usual case, at a hundredth of dateutil's cost
-    day_first = day_first and not _YEAR_FIRST.search(text)
-    return parser.parse(text, default=datetime(1, 1, 1), dayfirst=day_first)
+        moment = datetime(1899, 12, 30) + timedelta(seconds=round(float(text) * 86400))
+    elif re.fullmatch(r"(\d{9,10}|\d{13})(\.\d+)?", text):  # Unix time, in seconds or milliseconds
+        moment = datetime.fromtimestamp(float(text) / (1000 if float(text) > 1e11 else 1), UTC)
+    # Without its time, a day recurs in many rows and is read once.
+    elif day := _day(_TIME.sub(" ", text), day_first):
+        moment = datetime.combine(day, _time(text))
+    else:
+        return ""
+    return moment.replace(tzinfo=None).isoformat(" ", "seconds").removesuffix(" 00:00:00")
+
+
+def _time(text: str) -> time:
+    if clock := _TIME.search(text):
+        hour = int(clock["hour"])
+        if clock["pm"] or clock["am"]:
+            hour = hour % 12 + 12 * bool(clock["pm"]) if hour <= 12 else hour
+        with suppress(ValueError):
+            return time(hour, int(clock["minute"]), int(clock["second"] or 0))
+    return time()
+
+
+@lru_cache(1 << 16)
+def _day(text: str, day_first: bool) -> date | None:
+    """The first whole date. Beside a Hijri date the Gregorian one wins, since moon sightings differ."""
+    if re.search(r"[^\W\d]{2}|[تك]\d", text):
+        text = with_month_numbers(text)
+    found = min(_dates(text, day_first), default=None)
+    return found[2] if found else None
+
+
+def _dates(text: str, day_first: bool) -> Iterator[tuple[bool, int, date]]:
+    """Yield whether each date is Hijri, where it stands, and its day."""
+    for match in (match for pattern in _WHOLE_DATES for match in pattern.finditer(text)):
+        parts, year = match.groupdict(), int(match["year"])
+        if "first" in parts:
+            day, month = int(parts["first"]), int(parts["second"])
+            if month > 12 or (day <= 12 and not day_first):
+                day, month = month, day
+        else:
+            day, month = int(parts["day"]), int(parts["month"])
+        if len(match["year"]) == 2:
+            year = datetime.strptime(match["year"], "%y").year
+        with suppress(ValueError, OverflowError):  # no such day
+            if year in _YEARS:
+                yield False, match.start(), date(year, month, day)
+            elif year in _HIJRI_YEARS and (month > HIJRI or "<" not in match[0]):
+                yield True, match.start(), _from_hijri(year, month % HIJRI, day)
+
+
+def _from_hijri(year: int, month: int, day: int) -> date:
+    """By the Umm al-Qura calendar. Other countries may give 30 days to one of its months of 29."""
+    from hijridate import Hijri
+
+    if not 1 <= day <= 30:
+        raise ValueError(day)
+    return date(*Hijri(year, month, 1).to_gregorian().datetuple()) + timedelta(day - 1)

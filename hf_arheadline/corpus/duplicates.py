@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .storage import Pair, PairsOnDisk, words_of
+from .storage import Pair, words_of
 from .stories import LEAD_WORDS, Stories, hash_runs
 
 NEAR_COPY = 0.75  # the share of runs that makes a copy under a reworded headline
@@ -12,7 +12,7 @@ SIMILAR_HEADLINE = 0.5  # shared words over all words
 MAX_COMPARISONS = 3  # for each row, so that a much-used template costs no more than other text
 
 
-def duplicates(pairs: PairsOnDisk, stories: Stories, rows: np.ndarray) -> Iterator[tuple[int, str]]:
+def duplicates(stories: Stories, rows: np.ndarray) -> Iterator[tuple[int, str]]:
     """Yield each row that copies one before it in `rows`, with the kind of copy."""
     headline_holders, run_holders = stories.first_holders(rows)
     seen = (run_holders < np.arange(len(rows))[:, None]).sum(axis=1)
@@ -25,8 +25,8 @@ def duplicates(pairs: PairsOnDisk, stories: Stories, rows: np.ndarray) -> Iterat
         same_headline = stories.headlines[others] == stories.headlines[row]
         close = np.flatnonzero(shared > np.where(same_headline, 0.5, NEAR_COPY) * sizes[row])
         closest = others[close[np.argsort(-shared[close], kind="stable")[:MAX_COMPARISONS]]]
-        pair = pairs[row]
-        for other in map(pairs.__getitem__, closest):
+        pair = stories.pairs[row]
+        for other in map(stories.pairs.__getitem__, closest):
             if pair.article == other.article:
                 yield row, "exact duplicate"
                 break

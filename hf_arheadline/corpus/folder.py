@@ -1,11 +1,10 @@
 """The prepared folder: one Parquet file for each split, and a manifest."""
 
-import glob
 import hashlib
 import json
+import mmap
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -17,13 +16,15 @@ from .files import MANIFEST
 from .storage import Pair
 
 if TYPE_CHECKING:
-    from datasets import DatasetDict
+    from datasets import Dataset, DatasetDict
 
 FORMAT_VERSION = 1
 STATISTICS = "statistics.json"
 PLOT = "word_frequencies.png"
-_SPLITS = ("train", "validation", "test")
-_OUR_FILES = {MANIFEST, STATISTICS, PLOT, *(f"{split}.parquet" for split in _SPLITS)}
+UNLABELED = "unlabeled"
+BATCH_ROWS = 1000
+_PARTS = ("train", "validation", "test", UNLABELED)
+_OUR_FILES = {MANIFEST, STATISTICS, PLOT, *(f"{name}.parquet" for name in _PARTS)}
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Prepared:
     splits: "DatasetDict"  # train, and validation and test where they have rows
     boilerplate: list[str]  # for `clean_article`, so that new text is cleaned as these rows were
     fingerprint: str
+    unlabeled: "Dataset | None" = None  # articles without a headline, where `prepare` was asked to keep them
 
 
 def is_prepared(path: str | Path) -> bool:
@@ -38,37 +40,37 @@ def is_prepared(path: str | Path) -> bool:
 
 
 def load_prepared(path: str | Path, cache_dir: str | None = None) -> Prepared:
-    """`datasets` keeps a copy of the rows in `cache_dir`, or in its own cache."""
-    from datasets import Dataset, DatasetDict, exceptions
+    """The rows hold no named file open, so any folder may be deleted while they are in use."""
+    from datasets import DatasetDict
 
-    manifest = _read_manifest(Path(path))
-    splits = DatasetDict()
-    for name in (name for name in _SPLITS if name in manifest["splits"]):
-        file = Path(path, f"{name}.parquet").resolve()
+    manifest = read_manifest(Path(path))
+    splits = DatasetDict(
+        (name, _load_split(Path(path, f"{name}.parquet"), f"{manifest['fingerprint']}-{name}"))
+        for name in _PARTS
+        if name in manifest["splits"]
+    )
+    unlabeled = splits.pop(UNLABELED, None)
+    return Prepared(splits, manifest["boilerplate"], manifest["fingerprint"], unlabeled)
+
+
+def _load_split(path: Path, fingerprint: str) -> "Dataset":
+    """Unpack the rows into a nameless file and map it. It costs no memory, and goes when the rows do."""
+    import pyarrow
+    import pyarrow.parquet
+    from datasets import Dataset
+
+    with naming_full_disk(tempfile.gettempdir()), tempfile.TemporaryFile() as scratch:
         try:
-            splits[name] = Dataset.from_parquet(glob.escape(str(file)), cache_dir=cache_dir)
-        except (FileNotFoundError, ValueError, exceptions.DatasetsError) as error:
-            raise InputError(f"{file}: missing or damaged; prepare the corpus again") from error
-    return Prepared(splits, manifest["boilerplate"], manifest["fingerprint"])
-
-
-@contextmanager
-def replacing_folder(output: Path, inputs: Sequence[str], overwrite: bool) -> Iterator[Path]:
-    """Yield an empty folder, which becomes `output` if the block succeeds."""
-    _check_replaceable(output, inputs, overwrite)
-    target = output.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with (
-        naming_full_disk(output),
-        tempfile.TemporaryDirectory(prefix=".arheadline-", dir=target.parent) as scratch,
-    ):
-        folder = Path(scratch, "new")
-        folder.mkdir()
-        yield folder
-        _check_replaceable(output, inputs, overwrite)
-        if target.exists():
-            target.rename(Path(scratch, "old"))
-        folder.rename(target)
+            with path.open("rb") as file:
+                table = pyarrow.parquet.ParquetFile(file)
+                with pyarrow.ipc.new_stream(scratch, table.schema_arrow) as writer:
+                    for batch in table.iter_batches(BATCH_ROWS):
+                        writer.write_batch(batch)
+        except (FileNotFoundError, pyarrow.ArrowInvalid) as error:
+            raise InputError(f"{path}: missing or damaged; prepare the corpus again") from error
+        scratch.flush()
+        mapped = mmap.mmap(scratch.fileno(), 0, access=mmap.ACCESS_READ)
+    return Dataset(pyarrow.ipc.open_stream(pyarrow.py_buffer(mapped)).read_all(), fingerprint=fingerprint)
 
 
 def write_prepared(
@@ -87,7 +89,7 @@ def write_prepared(
             (folder / f"{name}.parquet").open("wb") as file,
             pyarrow.parquet.ParquetWriter(file, schema, use_dictionary=False) as writer,
         ):
-            while batch := list(islice(pairs, 1000)):
+            while batch := list(islice(pairs, BATCH_ROWS)):
                 columns = [[text.encode() for text in column] for column in zip(*batch, strict=True)]
                 writer.write_batch(pyarrow.record_batch(columns, schema))
                 digest.update(b"".join(b"\t".join(row) + b"\n" for row in zip(*columns, strict=True)))
@@ -102,7 +104,7 @@ def write_prepared(
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", "utf-8")
 
 
-def _read_manifest(folder: Path) -> dict[str, Any]:
+def read_manifest(folder: Path) -> dict[str, Any]:
     if not is_prepared(folder):
         raise InputError(f"{folder} is not a prepared folder: it has no {MANIFEST}")
     try:
@@ -117,7 +119,7 @@ def _read_manifest(folder: Path) -> dict[str, Any]:
     )
 
 
-def _check_replaceable(output: Path, inputs: Sequence[str], overwrite: bool) -> None:
+def check_replaceable(output: Path, inputs: Sequence[str], overwrite: bool) -> None:
     if not output.exists():
         return
     if not output.is_dir():

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..writing.arabic import has_arabic
 from ..writing.bylines import begins_story
-from .storage import Pair, PairsOnDisk, words_of
+from .storage import Pair, words_of
 from .stories import Stories, lead_words
 
 MIN_ARTICLE_WORDS = 8
@@ -20,13 +20,19 @@ MIN_COLUMN_TITLE_USES = 3
 def junk_reason(pair: Pair) -> str | None:
     if not (pair.article and pair.headline):
         return "empty article or headline"
-    if not (has_arabic(pair.article) and has_arabic(pair.headline)):
+    if not has_arabic(pair.headline):
         return "no Arabic"
-    if pair.article.count(" ") + 1 < MIN_ARTICLE_WORDS:
-        return f"article under {MIN_ARTICLE_WORDS} words"
+    if fault := article_fault(pair.article):
+        return fault
     if not MIN_HEADLINE_WORDS <= len(words_of(pair.headline)) <= MAX_HEADLINE_WORDS:
         return f"headline under {MIN_HEADLINE_WORDS} or over {MAX_HEADLINE_WORDS} words"
     return None
+
+
+def article_fault(article: str) -> str | None:
+    if not has_arabic(article):
+        return "no Arabic"
+    return f"article under {MIN_ARTICLE_WORDS} words" if article.count(" ") + 1 < MIN_ARTICLE_WORDS else None
 
 
 def without_headline(sentences: list[str], headline: str) -> list[str]:
@@ -46,11 +52,11 @@ def without_headline(sentences: list[str], headline: str) -> list[str]:
     return sentences
 
 
-def column_titles(pairs: PairsOnDisk, stories: Stories, rows: np.ndarray) -> Iterator[int]:
+def column_titles(stories: Stories, rows: np.ndarray) -> Iterator[int]:
     """Yield the rows under a short, recurring headline that says little of their own article."""
     _, group, uses = np.unique(stories.headlines[rows], return_inverse=True, return_counts=True)
     for row in rows[uses[group] >= MIN_COLUMN_TITLE_USES]:
-        pair = pairs[row]
+        pair = stories.pairs[row]
         title, lead = words_of(pair.headline), " ".join(lead_words(pair.article))
         in_lead = sum(word.removeprefix("ال") in lead for word in title)
         if len(title) <= MAX_COLUMN_TITLE_WORDS and 2 * in_lead < len(title):

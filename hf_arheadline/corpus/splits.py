@@ -42,7 +42,7 @@ def order_rows(stories: Stories, rows: np.ndarray, dates: list[str] | None, seed
     if dates is not None:
         return np.array(sorted(rows, key=dates.__getitem__))
     # Stories that are told twice go first, where training can keep every telling.
-    retold = stories.told_earlier(rows) | stories.told_earlier(rows[::-1])[::-1]
+    retold = stories.repeats_earlier(rows) | stories.repeats_earlier(rows[::-1])[::-1]
     return np.concatenate([rows[retold], rows[~retold]])
 
 
@@ -56,27 +56,36 @@ def split_rows(
         sizes["validation"] = _row_count(options.validation_size, len(rows))
     else:
         splits["validation"] = given_validation
-        rows = rows[~stories.told_in(rows, given_validation)]
+        rows = rows[~stories.shares_lead(rows, given_validation)]
     if sum(sizes.values()) >= len(rows):
         raise InputError(
             f"too few rows: {len(rows)} can be used, and {sum(sizes.values())} are to be held out"
         )
 
-    is_new = ~stories.told_earlier(rows) if any(sizes.values()) else np.ones(len(rows), bool)
+    is_new = ~stories.repeats_earlier(rows) if any(sizes.values()) else np.ones(len(rows), bool)
     for name, size in sizes.items():
         start = max(1, len(rows) - SEARCH * size)
-        chosen = start + np.flatnonzero(is_new[start:])[::-1][:size][::-1]
+        chosen = start + np.flatnonzero(is_new[start:])
+        chosen = chosen[~leaks_into(stories, rows[chosen], list(splits.values()))][::-1][:size][::-1]
         if len(chosen) < size:
             logger.warning("%s has %d of %d rows: the others retell earlier stories", name, len(chosen), size)
         if len(chosen):
             splits[name] = rows[chosen]
-            # A brief may be the opening of a held-out article without being half of it.
-            keep = np.flatnonzero(~stories.told_in(rows[: chosen[0]], splits[name]))
-            rows, is_new = rows[keep], is_new[keep]
+            rows = rows[: chosen[0]]
+            is_new = is_new[: chosen[0]]
+    rows = rows[~leaks_into(stories, rows, list(splits.values()))]
     if not len(rows):
         raise InputError("too few rows: every training row tells a story that is held out")
     splits["train"] = rows
     return {name: np.sort(splits[name]) for name in ("train", "validation", "test") if name in splits}
+
+
+def leaks_into(stories: Stories, rows: np.ndarray, held_out: list[np.ndarray]) -> np.ndarray:
+    """Whether each row tells a held-out story: as its brief, say, or as a reprint under a new lead."""
+    if not held_out:
+        return np.zeros(len(rows), bool)
+    others = np.concatenate(held_out)
+    return stories.shares_lead(rows, others) | stories.shares_text(rows, others)
 
 
 def _row_count(size: float | None, rows: int) -> int:

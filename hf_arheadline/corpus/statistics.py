@@ -21,8 +21,9 @@ def write_statistics(pairs: Iterable[Pair], folder: Path) -> dict[str, Any]:
     for pair in pairs:
         sources[pair.source or "unknown"] += 1
         for name, text in (("article", pair.article), ("headline", pair.headline)):
-            tokens.update(text.split(" "))
-            lengths[name].append(text.count(" ") + 1)
+            if text:  # an unlabeled row has no headline
+                tokens.update(text.split(" "))
+                lengths[name].append(text.count(" ") + 1)
     words: Counter[str] = Counter()
     while tokens:  # punctuation comes off once for each distinct token, not at every use
         token, count = tokens.popitem()
@@ -35,7 +36,7 @@ def write_statistics(pairs: Iterable[Pair], folder: Path) -> dict[str, Any]:
         "words": int(counts.sum()),
         "distinct_words": len(counts),
         "rare_words": int((counts < RARE_BELOW).sum()),
-        **{f"{name}_words": _summary(values) for name, values in lengths.items()},
+        **{f"{name}_words": _summary(values or [0]) for name, values in lengths.items()},
     }
     (folder / STATISTICS).write_text(json.dumps(statistics, ensure_ascii=False, indent=2) + "\n", "utf-8")
     _plot(counts, folder / PLOT)

@@ -1,6 +1,6 @@
-"""Tell which rows tell the same story, by their headlines and the 5-word runs of their first 80 words."""
+"""Tell which rows tell the same story, by their headlines and their runs of 5 words."""
 
-from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +9,7 @@ from .storage import Pair, PairsOnDisk, words_of
 
 LEAD_WORDS = 80
 RUN_WORDS = 5
+MAX_HOLDERS = 20  # of one run; a footer under every article must not make the work grow with their square
 
 
 def lead_words(article: str) -> list[str]:
@@ -22,16 +23,17 @@ def hash_runs(words: list[str]) -> set[int]:
 
 @dataclass(frozen=True)
 class Stories:
+    pairs: PairsOnDisk | list[Pair]
     headlines: np.ndarray  # (rows,) hashes
-    runs: np.ndarray  # (rows, runs in a lead) distinct hashes, then zeros
+    runs: np.ndarray  # (rows, LEAD_WORDS) distinct hashes of a lead's runs, then zeros
 
     @classmethod
     def of(cls, pairs: PairsOnDisk | list[Pair]) -> "Stories":
-        stories = cls(np.zeros(len(pairs), np.int64), np.zeros((len(pairs), LEAD_WORDS), np.int64))
+        stories = cls(pairs, np.zeros(len(pairs), np.int64), np.zeros((len(pairs), LEAD_WORDS), np.int64))
         for row, pair in enumerate(pairs):
             runs = list(hash_runs(lead_words(pair.article)))
             stories.runs[row, : len(runs)] = runs
-            stories.headlines[row] = hash(tuple(words_of(pair.headline)))
+            stories.headlines[row] = hash(tuple(words_of(pair.headline))) if pair.headline else row
         return stories
 
     def first_holders(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -41,28 +43,44 @@ class Stories:
         own = np.arange(len(rows), dtype=np.int32)[:, None]
         return _first_positions(self.headlines[rows]), np.where(runs == 0, own, holders)
 
-    def told_earlier(self, rows: np.ndarray) -> np.ndarray:
-        """Whether a row's headline, or more than half of its runs, stand earlier in `rows`."""
+    def repeats_earlier(self, rows: np.ndarray) -> np.ndarray:
+        """Whether a row's headline, or more than half of its lead's runs, stand earlier in `rows`."""
         headline_holders, run_holders = self.first_holders(rows)
         own = np.arange(len(rows))
         seen = (run_holders < own[:, None]).sum(axis=1)
         return (headline_holders < own) | (2 * seen > np.count_nonzero(self.runs, axis=1)[rows])
 
-    def told_in(self, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+    def shares_lead(self, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
         """Whether a row shares with one of `others` its headline, or most runs of the shorter lead."""
-        holders = defaultdict(list)
-        for other in others.tolist():
-            for run in filter(None, self.runs[other].tolist()):
-                holders[run].append(other)
-        sizes = np.count_nonzero(self.runs, axis=1)
-        told = np.isin(self.headlines[rows], self.headlines[others])
-        for position, row in enumerate(rows if holders else ()):
-            if shared := holders.keys() & self.runs[row].tolist():
-                found, counts = np.unique(
-                    np.concatenate([holders[run] for run in shared]), return_counts=True
-                )
-                told[position] |= (2 * counts > np.minimum(sizes[found], sizes[row])).any()
-        return told
+        leads, other_leads = (
+            (self.runs[row][self.runs[row] != 0] for row in part) for part in (rows, others)
+        )
+        return np.isin(self.headlines[rows], self.headlines[others]) | _overlaps(leads, list(other_leads))
+
+    def shares_text(self, rows: np.ndarray, others: np.ndarray) -> np.ndarray:
+        """Whether a row shares with one of `others` most runs of the shorter article, whatever the leads."""
+        return _overlaps(map(self._all_runs, rows), list(map(self._all_runs, others)))
+
+    def _all_runs(self, row: int) -> np.ndarray:
+        return np.sort(np.fromiter(hash_runs(words_of(self.pairs[row].article)), np.int64))
+
+
+def _overlaps(texts: Iterable[np.ndarray], others: list[np.ndarray]) -> np.ndarray:
+    """Whether each text, given as its runs, shares over half of the shorter's runs with one of `others`."""
+    sizes = np.array([len(runs) for runs in others], int)
+    index = np.concatenate([np.zeros(0, np.int64), *others])
+    order = np.argsort(index, kind="stable")
+    index, holders = index[order], np.repeat(np.arange(len(others)), sizes)[order]
+
+    def overlaps(runs: np.ndarray) -> bool:
+        starts, ends = index.searchsorted(runs), index.searchsorted(runs, "right")
+        if not (is_held := starts < ends).any():
+            return False
+        places = starts[is_held, None] + np.arange(MAX_HOLDERS)  # (runs that are held, holders)
+        found, shared = np.unique(holders[places[places < ends[is_held, None]]], return_counts=True)
+        return bool((2 * shared > np.minimum(sizes[found], len(runs))).any())
+
+    return np.fromiter(map(overlaps, texts), bool)
 
 
 def _first_positions(values: np.ndarray) -> np.ndarray:

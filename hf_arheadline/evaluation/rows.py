@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..corpus.folder import _read_manifest, is_prepared
+from ..corpus.folder import is_prepared, read_manifest
 from ..corpus.reading import ReadOptions, Row, read_rows
 from ..errors import InputError
 
@@ -16,7 +16,7 @@ def read_split(
         if split:
             raise InputError(f"--split needs a folder that `arheadline prepare` wrote; {data} is not one")
         return read_rows([data], options, need_headline=need_headline)
-    split, splits = split or "test", _read_manifest(Path(data))["splits"]
+    split, splits = split or "test", read_manifest(Path(data))["splits"]
     if split not in splits:
         raise InputError(f"{data} has no {split} split; choose {' or '.join(splits)}")
     return read_rows([str(Path(data, f"{split}.parquet"))], ReadOptions())

@@ -98,6 +98,12 @@ def test_saudinewsnet_is_split_by_day_without_retold_stories(site):
     assert len(site.asked) == 17
 
 
+def test_all_of_saudinewsnet_has_every_row_to_the_last_day():
+    rows = urls("saudinewsnet:all")
+    assert (len(rows), rows[0], rows[-1]) == (15 + 3 * 5, "2015-07-21", "2015-08-11 short")
+    assert urls("saudinewsnet")[-1] == "2015-08-08"
+
+
 def test_ant_is_split_by_date(monkeypatch):
     monkeypatch.setattr(holding_out, "MOST_ROWS", 1)
     assert urls("ant:train") == ["20160101", "20170120", "20180809"]

@@ -3,6 +3,7 @@ import random
 from itertools import combinations
 
 import datasets
+import psutil
 import pytest
 
 from hf_arheadline.corpus.preparing import SplitOptions, is_prepared, load_prepared, prepare
@@ -169,6 +170,52 @@ def test_given_validation_rows_push_their_stories_out_of_training(run, tmp_path)
     _, splits = run([story(6), *leaks], validation_inputs=[save(tmp_path / "validation.jsonl", validation)])
     assert headlines(splits["validation"]) == headlines(validation)
     assert headlines(splits["train"]) == headlines([story(6)])
+
+
+def test_a_reprint_under_a_new_lead_does_not_leak(run):
+    body = text("wire", 300)
+    rows = [story(day, date=f"2024-01-{day:02}") for day in range(1, 11)]
+    for row in (rows[0], rows[7], rows[9]):
+        row["article"] = f"{text(row['date'], 90)} {body}"
+    _, splits = run(rows, SplitOptions(2, 2))
+    assert headlines(splits["test"]) == headlines(rows[8:])
+    assert headlines(splits["validation"]) == headlines(rows[5:7])
+    assert headlines(splits["train"]) == headlines(rows[1:5])
+
+
+@pytest.mark.parametrize(("right", "swapped"), [(0, 3), (150, 60)])
+def test_swapped_columns_stop_the_run(run, right, swapped):
+    rows = [story(n, article=text(n, 9), headline=text(n, 40)) for n in range(swapped)]
+    with pytest.raises(InputError, match="in.jsonl: the article and headline columns look swapped"):
+        run([*map(story, range(right)), *rows, *map(story, range(right))])
+
+
+def test_articles_without_a_headline_are_kept_apart_and_do_not_leak(run, tmp_path):
+    labeled = [story(day, date=f"2024-01-0{day}") for day in range(1, 6)]
+    unlabeled = [story(10, headline=""), story(11, headline="كاريكاتير")]
+    copies = [story(number, headline="") for number in (1, 5, 10)]
+    _, splits = run([*unlabeled, *copies, *labeled], SplitOptions(1, 1), keep_unlabeled=True)
+    assert [len(splits[name]) for name in ("train", "validation", "test", "unlabeled")] == [3, 1, 1, 2]
+    prepared = load_prepared(tmp_path / "out")
+    assert list(prepared.unlabeled["article"]) == [text(10, 60), text(11, 60)]
+    assert list(prepared.splits) == list(datasets.load_dataset(str(tmp_path / "out")))
+
+    run([{"article": text(0, 60)}], SplitOptions(), keep_unlabeled=True)
+    prepared = load_prepared(tmp_path / "out")
+    assert (len(prepared.unlabeled), len(prepared.splits["train"])) == (1, 0)
+    run([story(0), *unlabeled])
+    assert load_prepared(tmp_path / "out").unlabeled is None
+
+
+def test_loaded_rows_hold_no_named_file(run, tmp_path):
+    run([story(0), story(1)])
+    rows = load_prepared(tmp_path / "out").splits["train"].map(lambda row: {"size": len(row["article"])})
+    assert rows.cache_files == []
+    assert not [file for file in psutil.Process().open_files() if file.path.startswith(str(tmp_path))]
+    (tmp_path / "out" / "train.parquet").write_bytes(b"cut short")
+    assert list(rows["size"]) == [359, 359]
+    with pytest.raises(InputError, match="train.parquet: missing or damaged"):
+        load_prepared(tmp_path / "out")
 
 
 def test_too_few_rows_leave_nothing_behind(run, tmp_path):

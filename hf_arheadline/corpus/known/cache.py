@@ -5,11 +5,8 @@ import logging
 import os
 import shutil
 import tarfile
-import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from http.client import HTTPException
 from pathlib import Path
 from urllib.request import urlopen
@@ -18,8 +15,8 @@ from huggingface_hub import constants
 from tqdm import tqdm
 
 from ...errors import InputError
-from ..disk import naming_full_disk
-from .catalog import SPLITS, KnownCorpus
+from ..disk import atomic_file
+from .catalog import ALL, SPLITS, KnownCorpus
 from .holding_out import hold_out
 from .layouts import Fields, ant_rows, saudinewsnet_rows, xlsum_rows
 
@@ -40,11 +37,14 @@ def split_file(corpus: KnownCorpus, split: str) -> Path:
     folder = Path(constants.HF_ASSETS_CACHE, "hf_arheadline", corpus.name)
     path = folder / _SPLITS_FOLDER / f"{split}.jsonl"
     if not path.exists():
-        missing = [name for name in corpus.files if not (folder / name).exists()]
-        for name in tqdm(missing, "Downloading", unit=" files", leave=False, disable=None):
-            _download(corpus, folder / name)
-        for name, rows in _read_splits(corpus, folder).items():
-            with _appearing(path.with_stem(name)) as partial, partial.open("wb") as file:
+        files = [folder / name for name in corpus.files if split == ALL or name not in corpus.later_files]
+        missing = [file for file in files if not file.exists()]
+        for archive in tqdm(missing, "Downloading", unit=" files", leave=False, disable=None):
+            _download(corpus, archive)
+        found = _read_archives(corpus, files)
+        splits = {ALL: [row for _, row in found]} if split == ALL else _in_splits(corpus, found)
+        for name, rows in splits.items():
+            with atomic_file(path.with_stem(name)) as new, new.open("wb") as file:
                 lines = (json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
                 file.writelines(line.encode(errors="backslashreplace") for line in lines)
     return path
@@ -58,7 +58,7 @@ def _download(corpus: KnownCorpus, path: Path) -> None:
     if constants.HF_HUB_OFFLINE and not mirror:
         raise InputError(f"cannot download {url} while HF_HUB_OFFLINE is set; unset it and {advice}")
     try:
-        with _appearing(path) as partial, partial.open("wb") as file, urlopen(url, timeout=_TIMEOUT) as reply:
+        with atomic_file(path) as new, new.open("wb") as file, urlopen(url, timeout=_TIMEOUT) as reply:
             shutil.copyfileobj(reply, file)
             if getattr(reply, "length", None):  # bytes that were promised and never came
                 raise ConnectionError("the reply was cut short")
@@ -68,27 +68,22 @@ def _download(corpus: KnownCorpus, path: Path) -> None:
         raise InputError(f"cannot download {url} ({error}); {advice}") from error
 
 
-def _read_splits(corpus: KnownCorpus, folder: Path) -> dict[str, list[Fields]]:
-    splits: dict[str, list[Fields]] = {split: [] for split in SPLITS}
-    for path in (folder / name for name in corpus.files):
+def _read_archives(corpus: KnownCorpus, files: list[Path]) -> list[tuple[str, Fields]]:
+    """Each row, with the split that its day or its file belongs to."""
+    found = []
+    for path in files:
         try:
             if not (rows := list(_LAYOUTS[corpus.name](path))):
                 raise ValueError("it holds no article")
         except (*_DAMAGE, AttributeError, TypeError) as error:
             path.replace(path.with_name(f"{path.name}.damaged"))
             raise InputError(f"{path} is not as published ({error}); run again to fetch it anew") from error
-        for split, row in rows:
-            splits[split].append(row)
+        found += rows
+    return found
+
+
+def _in_splits(corpus: KnownCorpus, found: list[tuple[str, Fields]]) -> dict[str, list[Fields]]:
+    splits = {name: [row for split, row in found if split == name] for name in SPLITS}
     if corpus.name == "ant":  # its files are grouped by source and subject
         splits = {name: sorted(split, key=lambda row: row["date"]) for name, split in splits.items()}
     return splits if corpus.name == "xlsum" else hold_out(splits)
-
-
-@contextmanager
-def _appearing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path, which becomes `path` if the block succeeds."""
-    with naming_full_disk(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as scratch:
-            yield Path(scratch, path.name)
-            Path(scratch, path.name).replace(path)

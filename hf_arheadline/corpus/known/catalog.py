@@ -6,6 +6,7 @@ from pathlib import Path
 from ...errors import InputError
 
 SPLITS = ("train", "validation", "test")
+ALL = "all"
 
 
 @dataclass(frozen=True)
@@ -18,10 +19,15 @@ class KnownCorpus:
     license: str  # as the Hub spells it in a card's metadata
     hub_id: str | None
     files: dict[str, str]  # the name in the cache, and the publisher's address
+    later_files: tuple[str, ...] = ()  # those after the test split's day, which only the split `all` has
+
+    @property
+    def splits(self) -> tuple[str, ...]:
+        return (*SPLITS, ALL) if self.later_files else SPLITS
 
 
 _SAUDI_DAYS = [f"07-{day}" for day in (*range(21, 28), 31)] + [
-    f"08-{day:02}" for day in (1, 2, 3, 4, 6, 7, 8, 9, 10)
+    f"08-{day:02}" for day in (1, 2, 3, 4, 6, 7, 8, 9, 10, 11)
 ]
 _XLSUM = "arabic_XLSum_v2.0.tar.bz2"
 
@@ -40,6 +46,7 @@ CORPORA = {
                 name: f"https://raw.githubusercontent.com/inparallel/SaudiNewsNet/master/dataset/{name}"
                 for name in (f"2015-{day}.zip" for day in _SAUDI_DAYS)
             },
+            later_files=("2015-08-11.zip",),
         ),
         KnownCorpus(
             name="ant",
@@ -82,6 +89,7 @@ def split_named(source: str) -> str:
     name, _, split = source.lower().partition(":")
     if name.endswith("xlsum"):
         split = split.removeprefix("arabic").removeprefix(":")
-    if split and split not in SPLITS:
-        raise InputError(f"{source}: no such split; choose {', '.join(f'{name}:{each}' for each in SPLITS)}")
+    splits = corpus.splits if (corpus := known_corpus(source)) else SPLITS
+    if split and split not in splits:
+        raise InputError(f"{source}: no such split; choose {', '.join(f'{name}:{each}' for each in splits)}")
     return split or "train"

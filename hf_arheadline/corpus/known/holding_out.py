@@ -18,7 +18,7 @@ def hold_out(splits: dict[str, list[Fields]]) -> dict[str, list[Fields]]:
     """Training keeps every row. A later row stays if it is whole and tells no earlier row's story."""
     rows = [(name, row) for name, split in splits.items() for row in split]
     leads = [Pair(normalize(row["article"][:1000]), normalize(row["headline"]), "", "") for _, row in rows]
-    retold = Stories.of(leads).told_earlier(np.arange(len(rows)))
+    retold = Stories.of(leads).repeats_earlier(np.arange(len(rows)))
     chosen = {"train": splits["train"]}
     for split in ("validation", "test"):
         new = [row for (name, row), old in zip(rows, retold, strict=True) if name == split and not old]
