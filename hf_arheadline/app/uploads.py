@@ -1,5 +1,6 @@
 """An uploaded file to rows, and back with its headlines. Nothing of it stays on disk between the two."""
 
+import io
 import sys
 import tempfile
 import zipfile
@@ -7,11 +8,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path, PureWindowsPath
-from typing import Any
+from typing import IO, Any
 
 from ..corpus.columns import by_dotted_path
 from ..corpus.file_errors import FileError
 from ..corpus.files import SUFFIXES
+from ..corpus.formats.workbooks import describe_skipped
 from ..corpus.output_tables import free_names
 from ..corpus.reading import ReadOptions, Row, read_rows
 from ..corpus.unusable import why_unusable
@@ -90,7 +92,7 @@ class Upload:
         """What the user should know before the headlines are written."""
         notices: list[dict[str, Any]] = []
         if sheets := list(self.rows[0].layout.skipped_sheets):
-            message = f"not read, being hidden or without an article column: {', '.join(sheets)}"
+            message = describe_skipped(sheets)
             notices.append({"code": "sheets_skipped", "message": message, "sheets": sheets})
         files = list(dict.fromkeys(row.layout.file for row in self.rows))
         if loss := describe_loss(files, f".{self.output}"):
@@ -147,9 +149,8 @@ def _saved(content: bytes, name: str) -> Iterator[Path]:
 
 
 def _rows(path: Path, name: str, options: ReadOptions) -> list[Row]:
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            _check_size(sum(member.file_size for member in archive.infolist()), name)
+    with path.open("rb") as file:
+        _check_unpacked(file, name)
     rows: list[Row] = []
     columns: set[str] = set()
     size = 0
@@ -165,6 +166,15 @@ def _rows(path: Path, name: str, options: ReadOptions) -> list[Row]:
         size += sum(map(sys.getsizeof, row.fields.values()))
         _check_size(size + 100 * len(rows) * len(columns), name)  # the table that goes back has every cell
     return rows
+
+
+def _check_unpacked(file: IO[bytes], name: str, depth: int = 1) -> None:
+    """Workbooks and Word files are zip archives, and may come inside one."""
+    if zipfile.is_zipfile(file):
+        with zipfile.ZipFile(file) as archive:
+            _check_size(sum(member.file_size for member in archive.infolist()), name)
+            for member in archive.infolist() if depth else ():
+                _check_unpacked(io.BytesIO(archive.read(member)), name, depth - 1)
 
 
 def _renamed(row: Row, old: str, new: str) -> Row:

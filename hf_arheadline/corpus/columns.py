@@ -1,10 +1,9 @@
 """Find which of a table's columns holds what."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import lru_cache
-from itertools import product
 from typing import Any
 
 from ..writing.arabic import normalize
@@ -58,13 +57,14 @@ def choose_columns(rows: Sequence[Mapping[str, Any]], options: ReadOptions) -> d
     """As `find_columns`, but where several names could mean the article, the text of `rows` decides."""
     names = tuple(dict.fromkeys(name for row in rows for name in row))
     columns = find_columns(names, options)
-    words = {
-        name: sum(len(str(row.get(name) or "").split()) for row in rows) / len(rows)
-        for name in _candidates(names, options)["article"]
+    texts = {
+        name: [str(row.get(name) or "") for row in rows] for name in _candidates(names, options)["article"]
     }
-    if words:
+    if len(texts) > 1:
+        words = {name: sum(len(text.split()) for text in texts[name]) / len(rows) for name in texts}
         first, longest = columns["article"], max(words, key=words.__getitem__)
-        if words[first] < _HEADLINE_WORDS and words[longest] > 2 * words[first]:
+        has_sentences = 2 * sum(text.rstrip().endswith(".") for text in texts[first]) > len(rows)
+        if not has_sentences and words[first] < min(_HEADLINE_WORDS, words[longest] / 2):
             columns["article"] = longest
             if _key(first) == _key("الخبر") and not options.headline_column:  # as in «الخبر, التفاصيل»
                 columns.setdefault("headline", first)
@@ -96,9 +96,10 @@ def by_dotted_path(fields: Mapping[str, Any], prefix: str = "") -> dict[str, Any
                 main = min(texts, key=lambda item: not str(item.get("role", "main")).endswith("main"))
                 flat[prefix + name] = main["value"]
             value = {str(index): item for index, item in enumerate(value)}
-        flat |= (
-            by_dotted_path(value, f"{prefix}{name}.") if isinstance(value, dict) else {prefix + name: value}
-        )
+        if isinstance(value, dict):
+            flat |= by_dotted_path(value, f"{prefix}{name}.")
+        else:
+            flat[prefix + name] = value
     return flat
 
 
@@ -109,15 +110,22 @@ def _candidates(names: tuple[str, ...], options: ReadOptions) -> dict[str, list[
     named = {}
     for role in USUAL_NAMES:
         if wanted := getattr(options, f"{role}_column"):
-            spellings = (_key(wanted), _key(f"{wanted}.rendered"))
-            named[role] = (
-                [wanted] if wanted in keys else [name for name in keys if keys[name] in spellings][:1]
-            )
-    free = [name for name in keys if [name] not in named.values()]
-    return {
-        role: sorted((name for name in free if keys[name] in ranks), key=lambda name: ranks[keys[name]])
-        for role, ranks in _RANKS.items()
-    } | named
+            alike = [name for name in keys if keys[name] in (_key(wanted), _key(f"{wanted}.rendered"))]
+            named[role] = [wanted] if wanted in keys else alike[:1]
+    found: dict[str, dict[str, None]] = {role: {} for role in USUAL_NAMES}
+    free = (name for name in keys if [name] not in named.values())
+    readings = [(rank, role, name) for name in free for rank, role in _readings(keys[name])]
+    for _, role, name in sorted(readings, key=lambda reading: reading[0]):
+        found[role][name] = None
+    return {role: named.get(role, list(found[role])) for role in USUAL_NAMES}
+
+
+def _readings(key: str) -> Iterator[tuple[tuple[int, int, int], str]]:
+    """Each way in which `key` is a usual name: its rank, which is lower for a better one, and its role."""
+    for suffix in filter(key.endswith, _SUFFIXES):
+        for prefix in filter(key.startswith, _PREFIXES):
+            if usual := _USUAL_KEYS.get(key.removesuffix(suffix).removeprefix(prefix)):
+                yield (_SUFFIXES.index(suffix), _PREFIXES.index(prefix), usual[0]), usual[1]
 
 
 def _key(name: str) -> str:
@@ -126,10 +134,6 @@ def _key(name: str) -> str:
     return "".join(word.removeprefix("ال") for word in words) or name
 
 
-def _ranked_keys(names: str) -> dict[str, int]:
-    keys = [_key(name) for name in names.split()]
-    spellings = [prefix + key + suffix for suffix, prefix, key in product(_SUFFIXES, _PREFIXES, keys)]
-    return {spelling: rank for rank, spelling in enumerate(dict.fromkeys(spellings))}
-
-
-_RANKS = {role: _ranked_keys(names) for role, names in USUAL_NAMES.items()}
+_USUAL_KEYS = {
+    _key(name): (rank, role) for role, names in USUAL_NAMES.items() for rank, name in enumerate(names.split())
+}

@@ -3,6 +3,7 @@
 MAX_ARTICLE_CHARACTERS = 5_000_000
 MAX_RECORD_CHARACTERS = 40_000_000  # a line or a JSON value; room for the longest article in \u escapes
 MAX_COLUMNS = 16_384  # as in Excel
+MAX_SHEET_ROWS = 1_048_576  # as in Excel
 MAX_PAGE_BYTES = 10_000_000
 MAX_PAGE_TAGS = 100_000
 MAX_PAGE_DEPTHS = 1_000_000  # the depths of all its elements added up, which extraction takes time for

@@ -3,10 +3,8 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import tee
+from itertools import islice, tee
 from typing import Any
-
-from tqdm import tqdm
 
 from ..corpus.reading import Row
 from ..corpus.unusable import REASONS, why_unusable
@@ -19,7 +17,7 @@ def results_for(pipeline: Any, rows: Iterable[Row], **settings: Any) -> Iterator
 
     `settings` are those of the pipeline's call.
     """
-    ahead, behind = tee(tqdm(rows, "Writing", unit=" articles", leave=False, delay=2, disable=None))
+    ahead, behind = tee(_with_progress(iter(rows)))
     results = pipeline(("" if why_unusable(row.article) else row.article for row in ahead), **settings)
     for number, (result, row) in enumerate(zip(results, behind, strict=True), 1):
         if not result[0]["summary_text"]:
@@ -45,3 +43,13 @@ def naming_weak_rows(results: Iterable[tuple[Row, Any]]) -> Iterator[tuple[Row, 
         yield row, result
     for fault, found in places.items():
         logger.warning("%s, at: %s", fault, ", ".join(found))
+
+
+def _with_progress(rows: Iterator[Row]) -> Iterator[Row]:
+    """One article is written before tqdm would have been imported."""
+    yield from islice(rows, 1)
+    for second in rows:
+        from tqdm import tqdm
+
+        yield second
+        yield from tqdm(rows, "Writing", unit=" articles", initial=2, leave=False, delay=2, disable=None)

@@ -78,7 +78,7 @@ def test_the_columns_and_what_cannot_be_kept_are_known_before_any_headline():
     book = openpyxl.load_workbook(
         io.BytesIO(workbook(["n", "النص", "generated_headline"], [], [1, STORY, "ع"]))
     )
-    book.create_sheet("ملاحظات")
+    book.create_sheet("ملاحظات").append(["لا أخبار هنا"])
     book.save(content := io.BytesIO())
     file = Upload.read(content.getvalue(), "a.xlsx", "csv", ReadOptions())
     assert (file.article_column, file.columns, file.places) == ("النص", ["النص", "generated_headline"], ["3"])

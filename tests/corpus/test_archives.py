@@ -65,7 +65,7 @@ def rss(items, prolog=""):
 
 
 RSS_ITEM = """<item><media:title>صورة</media:title><title>{title}</title><pubDate>{date}</pubDate>
-<description>&lt;p&gt;{lead}&lt;/p&gt;&nbsp;{rest}</description></item>"""
+<link>https://example.org/?a=1&b=2</link><description>&lt;p&gt;{lead}&lt;/p&gt;&nbsp;{rest}</description></item>"""
 NITF = """<nitf xmlns="http://iptc.org/std/NITF/2006-10-18/"><head><title>slug</title>
 <docdata><date.issue norm="{date}"/></docdata></head>
 <body><body.head><hedline><hl1>{title}</hl1><hl2>فرعي</hl2>
@@ -274,3 +274,12 @@ def test_an_export_streams(tmp_path):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert count == 1000 and peak < path.stat().st_size / 3
+
+
+def test_cdata_is_taken_as_it_is_however_long(tmp_path):
+    body = "س & ص &nbsp;\n" * 20_000 + "ع"
+    path = save(
+        tmp_path / "a.xml",
+        rss(f"<item><title>أ & ب</title><description><![CDATA[{body}]]></description></item>"),
+    )
+    assert [(row.headline, row.article) for row in read_rows([path])] == [("أ & ب", body)]

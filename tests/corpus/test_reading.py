@@ -209,10 +209,14 @@ FAULTS = {
     "fake.db": ("text" * 100, "not a readable SQLite"),
     "rich.txt": ("{\\rtf1\\ansi x}", "not text"),
     "by-column.json": (json.dumps({"text": ["أ", "ب"], "title": ["ج", "د"]}), "holds columns, not rows"),
+    "blocks.json": (
+        '{"title": "أ", "body": [{"text": "ب"}, {"text": "ج"}]}',
+        "no article column .*body.0.text",
+    ),
     "strings.txt": ('["خبر أول", "خبر آخر"]', "must be a JSON object"),
     "unquoted.txt": ("id title text\n1 فاز الفريق أعلن النادي فوزه\n", "line 2: 6 cells under a header of 3"),
     "unknown.txt": ("أ\tب\nخبر طويل\tعنوان\n", "no article column"),
-    "tags.txt": ("<DOC><A>خبر</A></DOC>", "no tag holds an article .*DOC, A"),
+    "tags.txt": ("<DOC><A>خبر</A></DOC>", "no tag holds an article .*doc, a"),
 }
 
 
@@ -332,6 +336,7 @@ def test_structure_in_a_text_file_is_not_a_story(read, text):
     "text",
     [
         f"<p>{STORY}</p>",
+        f"<<الصحة>> تعلن: {STORY}",
         f"الخبر\n{STORY}",
         f"الوزير: الحملة مجانية.\n{STORY}",
         f"أعلنت وزارة النقل إطلاق حافلات جديدة\n\n{STORY}",

@@ -78,7 +78,7 @@ def word_story(file: OpenFile, need_headline: bool) -> Cells:
             (names.get(used.get(f"{_WORD}val"), "") for used in paragraph.iter(f"{_WORD}pStyle")), ""
         )
         level = 1 if style in ("title", "heading 1") else 2 if style.startswith("heading") else 0
-        if style not in ("caption", "subtitle"):
+        if style != "caption":
             text = "".join(_word_text(paragraph))
             lines = [text.replace("\n", " ")] if level else text.split("\n")
             paragraphs += [Paragraph(line, level) for line in [*lines, ""]]

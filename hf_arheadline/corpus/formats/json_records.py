@@ -64,19 +64,21 @@ def _rows_in(value: Cells, options: ReadOptions) -> list[Cells]:
             continue
         objects = [item for item in (inner if isinstance(inner, list) else [inner]) if isinstance(item, dict)]
         found = [_rows_in(item, options) for item in objects]
-        # A wrapper may describe itself under `text`. A story's own text is longer than that of its parts.
-        if any(found) and (
-            not column
-            or _LIST_OF_ROWS.fullmatch(name)
-            or any(_length(row, options) > len(str(flat[column])) for rows in found for row in rows)
-        ):
+        inner_rows = [by_dotted_path(row) for rows in found for row in rows]
+        if inner_rows and (_LIST_OF_ROWS.fullmatch(name) or not _are_parts(inner_rows, flat, options)):
             wrapped += [row for item, rows in zip(objects, found, strict=True) for row in rows or [item]]
     return wrapped or ([value] if column else [])
 
 
-def _length(row: Cells, options: ReadOptions) -> int:
-    flat = by_dotted_path(row)
-    return len(str(flat[find_columns(flat, options)["article"]]))
+def _are_parts(inner: list[Cells], outer: Cells, options: ReadOptions) -> bool:
+    """Whether `inner` belongs to the story `outer`, which is otherwise a wrapper that describes itself."""
+    own, theirs = find_columns(outer, options), [find_columns(row, options) for row in inner]
+    if "article" not in own:  # paragraphs under their story's headline
+        return "headline" in own and not any("headline" in columns for columns in theirs)
+    lengths = (
+        len(str(row.get(columns.get("article", "")))) for row, columns in zip(inner, theirs, strict=True)
+    )
+    return max(lengths) <= len(str(outer[own["article"]]))
 
 
 def _refuse_columns(row: Cells, options: ReadOptions, where: str) -> None:

@@ -54,7 +54,7 @@ def tables_in(file: OpenFile, options: ReadOptions, need_headline: bool) -> Iter
         from .workbooks import workbook_tables
 
         kind = "xls" if opening.startswith(_OLD_OFFICE) else "ods" if file.suffix == ".ods" else "xlsx"
-        yield from workbook_tables(file, kind, options)
+        yield from workbook_tables(file, kind, options, need_headline)
     elif file.suffix == ".parquet":
         from .parquet import parquet_records
 
@@ -104,7 +104,7 @@ def _kind_of_text(file: OpenFile, encoding: str, options: ReadOptions) -> str:
         from lxml.html.defs import tags
 
         # A story that was copied from a page has only HTML's tags, and no title or body of its own.
-        own_tags = {tag.lower() for tag in re.findall(r"<(\w+)[\s>]", top)} - (tags - {"title"})
+        own_tags = {tag.lower() for tag in re.findall(r"<([A-Za-z]\w*)[\s>]", top)} - (tags - {"title"})
         return "xml" if own_tags else "text"
     return "csv" if len(lines) > 1 and _has_header(lines, options) else "text"
 

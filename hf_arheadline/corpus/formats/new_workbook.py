@@ -12,12 +12,12 @@ from xlsxwriter.exceptions import FileCreateError
 
 from ..disk import scratch_beside
 from ..file_errors import FileError
-from ..limits import MAX_COLUMNS
+from ..limits import MAX_COLUMNS, MAX_SHEET_ROWS
 from .records import MARK_COLOUR, as_text
 
 logger = logging.getLogger(__name__)
 
-_CELL_CHARACTERS, _SHEET_ROWS = 32_767, 1_048_576  # what Excel holds
+_CELL_CHARACTERS = 32_767  # what Excel holds
 _SHEET_NAME = re.compile(r"(?!')[^\[\]:*?/\\]{1,31}(?<!')")
 
 
@@ -39,7 +39,7 @@ def write_xlsx(sheets: Iterable[tuple[str, bool, Iterable[SheetRow]]], path: Pat
             if not is_visible:
                 sheet.hide()
             for position, cells, marked_column in rows:
-                if position >= _SHEET_ROWS or len(cells) > MAX_COLUMNS:
+                if position >= MAX_SHEET_ROWS or len(cells) > MAX_COLUMNS:
                     raise FileError(
                         "more rows or columns than an xlsx sheet holds; write .csv or .jsonl", "too_large"
                     )

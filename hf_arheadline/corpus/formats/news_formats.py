@@ -109,7 +109,7 @@ def _text_pieces(element: Element) -> Iterable[str]:
 
 
 def name_of(element: Element) -> str:
-    return element.tag.rpartition("}")[2]
+    return element.tag.rpartition("}")[2].lower()
 
 
 # By the name of the root: the tag of a story, and its reader.

@@ -14,7 +14,7 @@ from lxml import etree
 
 from ..file_errors import over_limit
 from ..files import OpenFile
-from ..limits import MAX_COLUMNS, MAX_DOCUMENT_TAGS
+from ..limits import MAX_COLUMNS, MAX_DOCUMENT_TAGS, MAX_SHEET_ROWS
 from .office import Element, copy_package, first_free_column, open_package, parse_part, serialize
 from .records import MARK_COLOUR, NewColumns, as_text
 
@@ -40,7 +40,7 @@ def sheets_of(package: zipfile.ZipFile, file: OpenFile) -> list[tuple[str, bool,
 
 
 def rows_of(table: Element, name: str) -> Iterator[tuple[int, list[Any]]]:
-    """Yield the rows that hold something, and the first of each run of empty ones."""
+    """Yield the rows that hold something."""
     size = 0
     for positions, row in _runs(table.iter(f"{TABLE}table-row"), _ROWS_REPEATED):
         cells: list[Any] = []
@@ -51,7 +51,9 @@ def rows_of(table: Element, name: str) -> Iterator[tuple[int, list[Any]]]:
                 cells += [""] * (columns.start - len(cells)) + [value] * len(columns)
         if (size := size + len(cells) * len(positions)) > MAX_DOCUMENT_TAGS:
             raise over_limit(name, MAX_DOCUMENT_TAGS, "cells")
-        yield from ((position, cells) for position in (positions if cells else positions[:1]))
+        if cells and positions.stop > MAX_SHEET_ROWS:
+            raise over_limit(name, MAX_SHEET_ROWS, "rows")
+        yield from ((position, cells) for position in (positions if cells else ()))
 
 
 def add_to_ods(file: OpenFile, tables: Sequence[NewColumns], path: Path) -> None:

@@ -46,6 +46,7 @@ def open_package(file: OpenFile) -> Iterator[zipfile.ZipFile]:
 
 
 def check_tags(package: zipfile.ZipFile, part: str, name: str) -> None:
+    """Refuse a part that is too large to hold in memory."""
     with package.open(part) as stream:
         if sum(piece.count(b"<") for piece in iter(lambda: stream.read(1 << 20), b"")) > MAX_DOCUMENT_TAGS:
             raise over_limit(f"{name}, {part}", MAX_DOCUMENT_TAGS, "XML tags")

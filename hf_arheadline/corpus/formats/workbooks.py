@@ -3,15 +3,16 @@
 import io
 import logging
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
 from ..columns import ReadOptions, find_columns
-from ..file_errors import FileError
+from ..file_errors import FileError, over_limit
 from ..files import OpenFile
+from ..limits import MAX_SHEET_ROWS
 from . import ods
 from .grids import GridRow, table_under_header
 from .office import open_package
@@ -28,27 +29,32 @@ class Sheet(NamedTuple):
     rows: Callable[[], NumberedRows]
 
 
-def workbook_tables(file: OpenFile, kind: str, options: ReadOptions) -> Iterator[Table]:
-    """Read the sheet that `options.table` names, or every visible sheet that has an article column."""
+def workbook_tables(file: OpenFile, kind: str, options: ReadOptions, need_headline: bool) -> Iterator[Table]:
+    """Read the sheet that `options.table` names, or every visible sheet that has the columns needed."""
     with open_sheets(file, kind) as sheets:
         names = [sheet.name for sheet in sheets]
-        if options.table is None:
-            visible = [sheet for sheet in sheets if sheet.is_visible]
-            filled = [sheet for sheet in visible if any(cells for _, cells in sheet.rows())]
-            chosen = [sheet for sheet in filled if _has_articles(sheet, options)] or filled[:1]
-            skipped = tuple(sheet.name for sheet in sheets if sheet not in chosen)
-        elif options.table in names:
-            chosen, skipped = [sheets[names.index(options.table)]], ()
-        else:
+        skipped: tuple[str, ...] = ()
+        if options.table in names:
+            chosen = [sheets[names.index(options.table)]]
+        elif options.table is not None:
             message = f"{file.name}: no sheet named {options.table!r} (found: {', '.join(names)})"
             raise FileError(message, "several_tables", tables=names)
+        else:
+            filled = [sheet for sheet in sheets if any(cells for _, cells in sheet.rows())]
+            visible = [sheet for sheet in filled if sheet.is_visible]
+            roles = {"article", "headline"} if need_headline else {"article"}
+            # Where none has them, the first is read, so that its columns are listed in the error.
+            chosen = [sheet for sheet in visible if _has_columns(sheet, roles, options)] or visible[:1]
+            skipped = tuple(sheet.name for sheet in filled if sheet not in chosen)
         for sheet in chosen:
             layout = Layout(kind, sheet=sheet.name, skipped_sheets=skipped)
             yield table_under_header(_grid(sheet, file), layout, options)
         if skipped:
-            logger.warning(
-                "%s: not read, being hidden or without an article column: %s", file.name, ", ".join(skipped)
-            )
+            logger.warning("%s: %s", file.name, describe_skipped(skipped))
+
+
+def describe_skipped(sheets: Sequence[str]) -> str:
+    return f"passing over the sheets that are hidden or have no column of articles: {', '.join(sheets)}"
 
 
 @contextmanager
@@ -65,9 +71,9 @@ def _grid(sheet: Sheet, file: OpenFile) -> Iterator[GridRow]:
         yield GridRow(f"{file.name}, sheet {sheet.name}, row {position + 1}", cells, position)
 
 
-def _has_articles(sheet: Sheet, options: ReadOptions) -> bool:
+def _has_columns(sheet: Sheet, roles: set[str], options: ReadOptions) -> bool:
     top = islice(sheet.rows(), HEADER_SEARCH_ROWS)
-    return any("article" in find_columns(map(str, cells), options) for _, cells in top)
+    return any(roles <= find_columns(map(str, cells), options).keys() for _, cells in top)
 
 
 def _trimmed(cells: list[Any]) -> list[Any]:
@@ -84,6 +90,8 @@ def _xlsx_sheets(file: OpenFile) -> list[Sheet]:
         sheet.reset_dimensions()  # some writers declare too few rows
         with open_package(file):  # names the damage that is found only now
             for position, row in enumerate(sheet.iter_rows(values_only=True)):
+                if position >= MAX_SHEET_ROWS:
+                    raise over_limit(file.name, MAX_SHEET_ROWS, "rows")
                 cells = [
                     "" if cell is None else unescape(cell) if isinstance(cell, str) else cell for cell in row
                 ]

@@ -17,7 +17,7 @@ from openpyxl.utils import column_index_from_string, get_column_letter, range_bo
 from ..file_errors import over_limit
 from ..files import OpenFile
 from ..limits import MAX_COLUMNS
-from .office import Element, copy_package, first_free_column, open_package, parse_part, serialize
+from .office import Element, check_tags, copy_package, first_free_column, open_package, parse_part, serialize
 from .records import MARK_COLOUR, NewColumns, as_text
 
 _COLUMN_WIDTH = "60"  # in characters: a headline fits
@@ -30,6 +30,12 @@ def add_to_xlsx(file: OpenFile, tables: Sequence[NewColumns], path: Path) -> Non
         for new in tables:
             book.add_columns(new)
         copy_package(package, book.changed, path)
+
+
+def check_editable(file: OpenFile) -> None:
+    with open_package(file) as package:
+        for part in filter(None, _Workbook(package, file.name).sheets.values()):
+            check_tags(package, part, file.name)
 
 
 class _Workbook:

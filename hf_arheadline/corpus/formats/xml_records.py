@@ -6,6 +6,7 @@ The known formats stream. No DTD or external entity is fetched, and libxml2 boun
 import re
 from collections.abc import Callable, Iterator
 from html.entities import name2codepoint
+from itertools import chain, dropwhile
 
 from lxml import etree
 
@@ -18,17 +19,15 @@ from .news_formats import FORMATS, name_of, text_of
 from .office import Element
 from .records import Cells, Record
 
+_PIECE = 1 << 16  # characters parsed at a time
 _FORBIDDEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # by XML, though WordPress exports them
-_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot);)(\w+);")
-_BARE_AMPERSAND = re.compile(r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#?\w+;)", re.DOTALL)
+_CDATA = "<![CDATA["
+_AMPERSAND = re.compile(r"(?s)(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|#\w+);)(?:(\w+);)?")
 _PROLOG = re.compile(r"(?s)(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^\[>]|\[.*?\])*+>)*+")
 
 
 def xml_records(file: OpenFile, encoding: str, options: ReadOptions) -> Iterator[Record]:
-    top = ""
-    for piece in _pieces(file, encoding):
-        if len(top := top + piece) > 1 << 16:
-            break
+    top = next(_pieces(file, encoding))
     root = re.match(r"<(?:[\w.-]+:)?([\w.-]+)", top[_PROLOG.match(top).end() :])  # type: ignore[union-attr]
     try:
         if root and root[1] in FORMATS:
@@ -40,22 +39,22 @@ def xml_records(file: OpenFile, encoding: str, options: ReadOptions) -> Iterator
 
 
 def _pieces(file: OpenFile, encoding: str) -> Iterator[str]:
-    """Whole lines, about 64,000 characters at a time, with the usual slips of exporters put right."""
-    lines, size, is_first = [], 0, True
-    for line in read_lines(file, encoding, MAX_RECORD_CHARACTERS):
-        lines.append(line := line.lstrip() if is_first else line)
-        is_first = is_first and not line
-        if (size := size + len(line)) > 1 << 16:
-            yield _mended("".join(lines))
-            lines, size = [], 0
-    yield _mended("".join(lines))
+    """The text in whole lines, with the usual slips of exporters put right."""
+    lines = dropwhile(str.isspace, read_lines(file, encoding, MAX_RECORD_CHARACTERS))
+    piece, opening = next(lines, "").lstrip(), ""  # nothing may stand before the declaration
+    for line in chain(lines, [""]):
+        piece += line
+        if len(piece) > _PIECE or not line:
+            text = _AMPERSAND.sub(_escaped, _FORBIDDEN.sub(" ", opening + piece))
+            yield text.removeprefix(opening)
+            piece, opening = "", _CDATA * (text.rfind(_CDATA) > text.rfind("]]>"))
 
 
-def _mended(text: str) -> str:
-    def by_number(entity: re.Match[str]) -> str:  # XML does not know HTML's names, such as &nbsp;
-        return f"&#{name2codepoint[entity[1]]};" if entity[1] in name2codepoint else entity[0]
-
-    return _ENTITY.sub(by_number, _FORBIDDEN.sub(" ", text))
+def _escaped(match: re.Match[str]) -> str:
+    """Outside CDATA, XML knows neither a bare & nor HTML's names, such as &nbsp;."""
+    if match[2] in name2codepoint:
+        return f"&#{name2codepoint[match[2]]};"
+    return "&amp;" if match[0] == "&" else match[0]
 
 
 def _streamed(
@@ -75,8 +74,9 @@ def _streamed(
             yield Record(f"{file.name}, {tag} {position + 1}", fields_of(element), position)
             position += 1
             element.clear()  # so that memory does not grow with the file
-            if (previous := element.getprevious()) is not None and previous.tag == element.tag:
-                element.getparent().remove(previous)
+            for old in list(element.itersiblings(etree.Element, preceding=True)):
+                if name_of(old) not in ("title", "channel"):  # these name the source
+                    element.getparent().remove(old)
     parser.close()
 
 
@@ -89,7 +89,7 @@ def _tagged(file: OpenFile, encoding: str, options: ReadOptions) -> Iterator[Rec
             raise over_limit(
                 file.name, MAX_RECORD_CHARACTERS, "characters for XML that is no known news format"
             )
-    text = _BARE_AMPERSAND.sub(lambda match: match[1] or "&amp;", "".join(pieces))
+    text = "".join(pieces)
     root = etree.fromstring(f"<all>{text[_PROLOG.match(text).end() :]}</all>")  # type: ignore[union-attr]
     stories = list(_stories_in(root, options))
     if not stories:
