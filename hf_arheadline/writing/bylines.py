@@ -14,7 +14,22 @@ city, an outlet, a date or a writer. The first words are tagged, one letter each
 import re
 from itertools import islice
 
-from . import byline_words as words
+from .byline_words import (
+    AFTER_A_MONTH,
+    AGENCIES,
+    CITIES,
+    CREDITS,
+    FIRST_NAMES,
+    MONTHS,
+    OUTLET_FIRST_WORDS,
+    OUTLET_LAST_WORDS,
+    PAPERS,
+    PARTICLES,
+    REPORTING_VERBS,
+    SUBJECT_WORDS,
+    VERBS,
+    WEEKDAYS,
+)
 
 MAX_TOKENS = 22
 MAX_CHARACTERS = 200
@@ -32,26 +47,26 @@ def _any_of(names: str) -> str:
 _TAG_OF = {
     name.replace("_", " "): tag
     for tag, names in {
-        "F": words.FIRST_NAMES,
-        "V": words.VERBS,
-        "R": " ".join(f"{verb} {verb}ت" for verb in words.REPORTING_VERBS.split()),
-        "p": words.PARTICLES,
-        "x": words.SUBJECT_WORDS,
-        "W": words.CREDITS,
+        "F": FIRST_NAMES,
+        "V": VERBS,
+        "R": " ".join(f"{verb} {verb}ت" for verb in REPORTING_VERBS.split()),
+        "p": PARTICLES,
+        "x": SUBJECT_WORDS,
+        "W": CREDITS,
         "Y": "بقلم",
-        "O": words.PAPERS,
-        "G": words.AGENCIES,
-        "<": words.OUTLET_FIRST_WORDS,
-        ">": words.OUTLET_LAST_WORDS,
-        "P": words.CITIES,
+        "O": PAPERS,
+        "G": AGENCIES,
+        "<": OUTLET_FIRST_WORDS,
+        ">": OUTLET_LAST_WORDS,
+        "P": CITIES,
     }.items()
     for name in _folded(names).split()
 }
 _VERB_FORM = re.compile(r"(?!ال|لل)\w{2,}[^او]ت|س?ي\w{3,}")
 
-_MONTH = rf"{_any_of(words.MONTHS)}(?: {_any_of(words.AFTER_A_MONTH)})?\b"
+_MONTH = rf"{_any_of(MONTHS)}(?: {_any_of(AFTER_A_MONTH)})?\b"
 _DAY = (
-    rf"(?:{_any_of(words.WEEKDAYS)}[ ,،/-]*+)?"
+    rf"(?:{_any_of(WEEKDAYS)}[ ,،/-]*+)?"
     rf"(?:\d\d?(?:[ /(-]*+{_MONTH}\)?){{1,2}}(?:[ ,،/-]*+\d{{4}})?"  # 25 شوال 1436
     r"|\d{1,4} ?[-/.] ?\d\d? ?[-/.] ?\d{1,4}|\d\d? ?[-/] ?\d\d?(?= ?\())"  # 23-4-2012, or 10-8 (كونا)
     r"(?: ?[هم]\b)?"

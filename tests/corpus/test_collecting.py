@@ -140,6 +140,54 @@ def test_a_redirect_does_not_get_round_robots(site, collect):
     assert "/1" not in site.asked
 
 
+def test_robots_on_another_host_are_obeyed_unless_it_is_private(site, new_site, collect, monkeypatch):
+    other = new_site()
+    other.pages["/rules.txt"] = f"User-agent: *\nDisallow: /2\nSitemap: {other.url}/map.xml"
+    site.pages["/robots.txt"] = redirect(f"{other.url}/rules.txt")
+    assert collect(site.url, f"{site.url}/1", f"{site.url}/2") == [1]
+
+    async def only_other_is_private(url):
+        return {"private"} if url.port == other.server_port else set()
+
+    monkeypatch.setattr(fetching, "_private_networks", only_other_is_private)
+    with pytest.raises(InputError, match="robots.txt cannot be read"):
+        collect(f"{site.url}/3")
+    assert other.asked == ["/rules.txt"]
+
+
+@pytest.mark.parametrize(
+    ("headers", "tag", "articles"),
+    [
+        ({}, "<META NAME='ROBOTS' CONTENT='NOINDEX,NOFOLLOW'>", [2]),
+        ({}, "<meta name='arheadline' content='None'>", [2]),
+        ({"X-Robots-Tag": "NoFollow"}, "", [2]),
+        (
+            {},
+            "<meta name='robots' content='max-image-preview: none'><a REL='NOFOLLOW' href='/3'>3</a>",
+            [2, 1],
+        ),
+    ],
+)
+def test_nofollow_in_any_case(site, collect, headers, tag, articles):
+    site.pages["/local"] = 200, headers, listing("/1", "/1") + tag
+    assert collect(f"{site.url}/2", f"{site.url}/local") == articles
+
+
+def test_atom_links_are_relative_to_their_base(site, collect):
+    entries = "<entry xml:base='2024/'><link href='a'/></entry><entry><link href='../2'/></entry>"
+    site.pages["/feeds/atom"] = (
+        f"<feed xmlns='http://www.w3.org/2005/Atom' xml:base='../news/'>{entries}</feed>"
+    )
+    site.pages["/news/2024/a"] = article(1)
+    assert collect(f"{site.url}/feeds/atom") == [1, 2]
+
+
+def test_a_page_not_found_with_status_200_is_skipped(site, collect, capsys):
+    site.pages["/gone"] = f"<title>الصفحة غير موجودة</title><h1>عذرا، الصفحة غير موجودة</h1><p>{TEXT}</p>"
+    assert collect(f"{site.url}/gone", f"{site.url}/1") == [1]
+    assert "1  error page" in capsys.readouterr().out
+
+
 def test_unreachable_robots_forbid_everything(site, collect, output):
     site.pages["/robots.txt"] = 503, {}, ""
     with pytest.raises(InputError, match="robots.txt cannot be read"):

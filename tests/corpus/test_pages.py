@@ -59,6 +59,7 @@ LAYOUTS = {
     "next story": f"<article>{H1}{BODY}</article><article><h1>القطار يصل</h1>{f'<p>{OTHER}</p>' * 5}",
     "pointer in a paragraph": f"{H1}<p>{STORY[0]} <b>اقرأ أيضاً: {LINK}</b></p>{P[1]}{P[2]}",
     "misleading name": f"{H1}<div class='entry comments-open'>{BODY}</div>",
+    "bare lead": f"<article>{H1}{STORY[0]}{P[1]}{P[2]}</article>",
     "stray end": f"</body></html>{H1}&#8;{BODY}",
 }
 
@@ -67,6 +68,61 @@ LAYOUTS = {
 def test_the_story_and_nothing_else(name):
     article = found(page(LAYOUTS[name]))
     assert (article.headline, article.article.splitlines()) == (HEADLINE, STORY)
+
+
+@pytest.mark.parametrize("box", ["<article>{}</article>", "<div>{}</div>", "{}"])
+@pytest.mark.parametrize("heading", ["<h2><a>{}</a></h2>", "<h3><a href='#part'>{}</a></h3>"])
+def test_bare_text_after_a_heading_is_kept(box, heading):
+    heading = heading.format("ملاعب جديدة لأطفال الحي")
+    second = STORY[1].replace("مدير", "<b>مدير</b>")
+    lines = found(
+        page(box.format(f"{H1}{STORY[0]}{heading}{second}{heading}{STORY[2]}"))
+    ).article.splitlines()
+    assert [line for line in lines if line not in heading] == STORY
+
+
+@pytest.mark.parametrize(
+    ("headline", "opening"),
+    [
+        ("عذراً، الصفحة المطلوبة غير موجودة!", OTHER),
+        ("خطأ 404 - لم يتم العثور على الصفحة", OTHER),
+        ("404", OTHER),
+        ("Page not found", OTHER),
+        (
+            "يبدو أنك ضللت الطريق",
+            "نأسف، الصفحة التي تبحث عنها لم تعد متاحة أو تم نقلها إلى عنوان آخر في الموقع.",
+        ),
+    ],
+)
+def test_an_error_page_is_no_story(headline, opening):
+    with pytest.raises(InputError, match="error page"):
+        found(page(f"<h1>{headline}</h1><p>{opening}</p>", f"<title>{headline} - الصباح</title>"))
+
+
+@pytest.mark.parametrize(
+    "headline",
+    ["404 إصابات جديدة بالحصبة", "«الصفحة غير موجودة» تستقبل زوار موقع الوزارة", "لم يتم العثور على الطفل"],
+)
+def test_a_story_may_use_the_words_of_an_error_page(headline):
+    assert found(page(f"<h1>{headline}</h1>{BODY}", f"<title>{headline}</title>")).headline == headline
+
+
+@pytest.mark.parametrize(
+    ("tag", "shown", "day"),
+    [
+        ("2023-10-07T22:30:00Z", "8 تشرين 1 2023 01:30", "2023-10-08"),
+        (
+            "2023-10-07T22:30:00+00:00",
+            "<time datetime='2023-10-07T22:30Z'>23 ربيع الأول 1445</time>",
+            "2023-10-08",
+        ),
+        ("2023-10-07T10:00:00Z", "آخر تحديث 8 أكتوبر 2023", "2023-10-07"),
+        ("2023-10-07T22:30:00Z", "آخر تحديث 12 أكتوبر 2023", "2023-10-07"),
+    ],
+)
+def test_the_local_day_wins_over_a_tag_in_utc(tag, shown, day):
+    head = f"{TITLE}<meta property='article:published_time' content='{tag}'>"
+    assert found(page(f"{H1}<div>{shown}</div>{BODY}", head)).date == day
 
 
 def test_a_brief_is_not_padded_with_the_menu():

@@ -18,7 +18,7 @@ from ..files import PAGE_SUFFIXES, open_files
 from ..pages.article import UnreadablePage, find_article, is_news, parse_page, read_page
 from .addresses import address, is_front_page, page_key, site_of
 from .fetching import OFF_SITE, Fetcher, Skipped
-from .listings import feeds_of, links_of, listed, unpacked
+from .listings import feeds_of, forbids_following, links_of, listed, unpacked
 from .sources import Sources, read_sources
 from .store import Store, open_store
 
@@ -136,7 +136,7 @@ class _Crawl:
         reply = await self.fetcher.get(visit.url, partial(self._check, visit))
         self.queued.add(page_key(reply.url))
         content = unpacked(reply.content)
-        if (entries := listed(content)) is not None:
+        if (entries := listed(content, str(reply.url))) is not None:
             if visit.nesting >= MAX_NESTING:
                 raise Skipped("sitemaps nested too deeply")
             # To the front, so that one sitemap's articles are safe before the next is read.
@@ -150,6 +150,8 @@ class _Crawl:
         except Skipped as error:
             in_section = visit.section is not None and f"{reply.url.path}/".startswith(f"{visit.section}/")
             if error.reason == KNOWN or not in_section or visit.depth >= self.options.max_depth:
+                raise
+            if forbids_following(reply.robots_tag):
                 raise
             base = address(next(iter(page.xpath("//base/@href")), ""), reply.url) or reply.url
             queue += self._visits(feeds_of(page) if is_start else [], base, nesting=1)

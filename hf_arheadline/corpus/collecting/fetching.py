@@ -1,6 +1,7 @@
 """Requests that stay on the given sites, obey robots.txt, wait their turn, and end."""
 
 import asyncio
+import ipaddress
 import logging
 import time
 from collections import defaultdict
@@ -45,6 +46,7 @@ class Reply:
     charset: str | None
     location: str
     retry_after: str
+    robots_tag: str
 
 
 @dataclass
@@ -60,7 +62,8 @@ class _Site:
 class Fetcher:
     def __init__(self, session: aiohttp.ClientSession, sites: set[str], delay: float, retries: int) -> None:
         self._session, self._retries = session, retries
-        self._sites = {name: _Site(delay) for name in sites}
+        self._given = sites
+        self._sites: dict[str, _Site] = defaultdict(lambda: _Site(delay))
         self._robots: dict[URL, Protego | Skipped] = {}
         self._reading_robots: dict[URL, asyncio.Lock] = defaultdict(asyncio.Lock)
 
@@ -100,9 +103,10 @@ class Fetcher:
         return rules
 
     async def _follow(self, url: URL, check: Callable[[URL], None] | None) -> Reply:
-        """Without `check`, this is the request for robots.txt itself."""
+        """Without `check`, this is the request for robots.txt, which may move to another host (RFC 9309)."""
+        start = url
         for _ in range(MAX_REDIRECTS + 1):
-            if site_of(url) not in self._sites:
+            if site_of(url) not in self._given and (check or not await _may_lead_to(start, url)):
                 raise Skipped(OFF_SITE, f"--allow_site {site_of(url)} would follow it")
             if check:
                 check(url)
@@ -157,5 +161,23 @@ class Fetcher:
                     content += chunk
                     if len(content) > limit:
                         raise Skipped("too large", f"over {limit:,} bytes")
-            location, retry_after = (response.headers.get(name, "") for name in ("Location", "Retry-After"))
-            return Reply(url, response.status, bytes(content), response.charset, location, retry_after)
+            headers = (response.headers.get(name, "") for name in ("Location", "Retry-After", "X-Robots-Tag"))
+            return Reply(url, response.status, bytes(content), response.charset, *headers)
+
+
+async def _may_lead_to(start: URL, target: URL) -> bool:
+    """A public site may not send a request into the user's own network."""
+    return await _private_networks(target) <= await _private_networks(start)
+
+
+async def _private_networks(url: URL) -> set[str]:
+    try:
+        found = await asyncio.get_running_loop().getaddrinfo(url.raw_host, url.port)
+    except (OSError, UnicodeError):  # only a proxy knows the name, or nobody does
+        return set()
+    hosts = [ipaddress.ip_address(entry[4][0]) for entry in found]
+    return {
+        "loopback" if host.is_loopback else "link-local" if host.is_link_local else "private"
+        for host in hosts
+        if not host.is_global
+    }

@@ -4,7 +4,7 @@ from hashlib import sha256
 
 import numpy as np
 
-from ...writing.cleaning import normalize
+from ...writing.arabic import normalize
 from ..storage import Pair
 from ..stories import Stories
 from .layouts import Fields

@@ -18,6 +18,7 @@ from ..junk import junk_reason
 from ..limits import MAX_PAGE_BYTES, MAX_PAGE_DEPTHS, MAX_PAGE_TAGS
 from ..storage import Pair
 from .body import find_body
+from .error_pages import is_error_page
 from .headline import find_headline
 from .metadata import calls_itself_article, declared, find_date, text_of
 
@@ -31,6 +32,10 @@ _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # lxml refus
 
 class UnreadablePage(InputError):
     """Its message does not name the page."""
+
+
+class ErrorPage(UnreadablePage):
+    reason = "error page"  # for the report of `collect`
 
 
 @dataclass(frozen=True)
@@ -78,6 +83,8 @@ def find_article(page: HtmlElement, url: str = "") -> Article:
     body = find_body(page, headline, heading)
     if "\ufffd" in headline + body:
         raise UnreadablePage("the text is damaged, or in an encoding that --encoding must name")
+    if is_error_page(headline or " ".join(map(text_of, page.iter("h1"))), body):
+        raise ErrorPage("it is a site's error page, such as «الصفحة غير موجودة», and not a story")
     source = ""
     with suppress(ValueError):
         source = (urlsplit(url).hostname or "").removeprefix("www.")

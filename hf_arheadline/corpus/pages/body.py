@@ -7,12 +7,13 @@ from lxml.html import HtmlElement
 from trafilatura import bare_extraction
 from trafilatura.settings import Extractor
 
-from ...writing.cleaning import normalize
+from ...writing.arabic import normalize
 from ..dates import date_in
 from ..junk import without_headline
 from .clutter import remove_clutter
 from .headline import comparable
 from .metadata import declared, text_of
+from .paragraphs import wrap_bare_text
 
 _READ_ALSO = r"[اإأ]قر[أا](?:ي|وا)? (?:[أا]يض\u064b?ا\u064b?|المزيد|كذلك)"
 _POINTER = re.compile(
@@ -37,6 +38,7 @@ def find_body(page: HtmlElement, headline: str, heading: HtmlElement | None) -> 
     place = None if heading is None else list(page.iter()).index(heading)
     page = copy.deepcopy(page)
     heading = None if place is None else list(page.iter())[place]
+    wrap_bare_text(page)
     remove_clutter(page, heading)
 
     lines = [line for line in _extract(page) if comparable(line) != comparable(headline)]

@@ -86,7 +86,7 @@ def _is_link(block: HtmlElement) -> bool:
 def _teasers(page: HtmlElement, keep: set[HtmlElement]) -> list[HtmlElement]:
     """A teaser is a small box that opens with a linked title, beside another of its kind."""
     boxes: dict[object, list[HtmlElement]] = {}
-    for link in page.iterfind(".//a[@href]"):
+    for link in page.xpath("//a[@href and not(starts-with(@href, '#'))]"):  # a subheading may link to itself
         title = text_of(link)
         is_title = link.xpath("ancestor::h2|ancestor::h3|ancestor::h4|.//h2|.//h3|.//h4")
         in_sentence = link.xpath("ancestor::p") or (link.tail or "").strip()

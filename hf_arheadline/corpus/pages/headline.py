@@ -4,7 +4,7 @@ import re
 
 from lxml.html import HtmlElement
 
-from ...writing.cleaning import normalize
+from ...writing.arabic import normalize
 from ..storage import words_of
 from .metadata import declared, text_of
 

@@ -4,6 +4,8 @@ import html
 import json
 import re
 from contextlib import suppress
+from datetime import datetime, timedelta
+from typing import Any
 
 from lxml.html import HtmlElement
 
@@ -11,6 +13,8 @@ from ..dates import date_in
 
 _PUBLISHED = ("article:published_time", "datePublished", "pubdate", "publishdate", "dc.date", "dateCreated")
 _DATE_IN_URL = re.compile(r"/(20\d\d|19\d\d)[/-](\d\d?)[/-](\d\d?)(?!\d)")
+_TIME_IN_UTC = re.compile(r"(\d\d):\d\d(?::[\d.]+)? ?(?:Z|UTC|GMT|[+-]00:?00)$")
+_UTC_OFFSETS = (-8, 0, 5)  # hours, from California to Pakistan
 _DATELINE_CHARACTERS = 400  # how far under the headline the date is sought
 
 
@@ -44,15 +48,32 @@ def calls_itself_article(page: HtmlElement) -> bool:
 
 
 def find_date(page: HtmlElement, heading: HtmlElement | None, body: str, url: str) -> str:
-    """The day of publication. A date elsewhere on the page is today's, or another story's."""
+    """The local day of publication. A date elsewhere on the page is today's, or another story's."""
     texts = declared(page, *_PUBLISHED) + page.xpath("//*[@itemprop='datePublished']/@datetime")
     if heading is not None:
-        below = ""
-        for text in heading.xpath("following::text()[normalize-space()][position() < 40]"):
-            if len(below) > _DATELINE_CHARACTERS or (len(text) > 60 and text.strip()[:40] in body):
-                break
-            below += f" {text.getparent().get('datetime', '')} {text}"
-        texts += [below, *heading.xpath("ancestor::article[1]//time/@datetime")]
+        shown = _text_under(heading, body)
+        texts += [text.getparent().get("datetime", "") for text in shown]
+        texts += [" ".join(shown), *heading.xpath("ancestor::article[1]//time/@datetime")]
     if in_url := _DATE_IN_URL.search(url):
         texts.append("-".join(in_url.groups()))
-    return next(filter(None, map(date_in, texts)), "")
+    dated = [(text, day) for text in texts if (day := date_in(text))]
+    if not dated:
+        return ""
+    first_text, first_day = dated[0]
+    if in_utc := _TIME_IN_UTC.search(first_text):
+        # The day may have turned where the story appeared. If so, the page says it elsewhere.
+        moment = datetime.fromisoformat(first_day) + timedelta(hours=int(in_utc[1]))
+        possible = {(moment + timedelta(hours=hours)).date().isoformat() for hours in _UTC_OFFSETS}
+        local = (day for text, day in dated if day in possible and not _TIME_IN_UTC.search(text))
+        return next(local, first_day)
+    return first_day
+
+
+def _text_under(heading: HtmlElement, body: str) -> list[Any]:
+    """The text nodes between the headline and the story."""
+    shown: list[Any] = []
+    for text in heading.xpath("following::text()[normalize-space()][position() < 40]"):
+        if sum(map(len, shown)) > _DATELINE_CHARACTERS or (len(text) > 60 and text.strip()[:40] in body):
+            break
+        shown.append(text)
+    return shown

@@ -1,0 +1,30 @@
+"""Recognise a "page not found" and its like by their words, since many sites send them with status 200."""
+
+import re
+
+from .headline import comparable
+
+_ERROR_PAGE_WORDS = 100
+_SORRY = (
+    r"(?:(?:عذرا|عفوا|للأسف|المعذرة|نأسف|نعتذر|[آا]سفون|[أا]وبس|oops|sorry|خطأ|خطا|error|40[34]|410|٤٠٤) )"
+)
+_PAGE = r"(?:هذ[اه] )?(?:ال)?(?:صفح[ةه]|رابط|محتوى|مقال[ةه]?|خبر|موضوع|ماد[ةه]) "
+_SOUGHT = r"(?:(?:المطلوب[ةه]?|(?:التي|الذي) (?:تبحث\w*|طلبت\w*|تطلب\w*|تحاول\w*|تريد\w*)(?: \w+){0,2}) )?"
+_NOT_FOUND = (
+    rf"(?:{_PAGE}{_SOUGHT}(?:(?:غير|ليست?|لم [تي]عد) (?:موجود|متاح|متوفر)[ةها]?|مفقود[ةه]?|لا [تي]وجد) "
+    rf"|(?:(?:لم|لا) \w+ (?:من )?|ي?تعذر )(?:العثور على|[إا]يجاد|الوصول [إا]لى) {_PAGE}{_SOUGHT}"
+    rf"|(?:لم|لا) (?:نجد|نعثر على) {_PAGE}{_SOUGHT}|(?:page )?not found )"
+)
+_MISSING_PAGE = re.compile(rf" {_SORRY}*(?:(?:يبدو [أا]ن|و?لكن|[إا]ن) )?{_NOT_FOUND}")
+_ERROR = re.compile(
+    rf" {_SORRY}*(?:{_NOT_FOUND}|(?:404|٤٠٤) |حدث خطأ (?:ما |غير متوقع )?|الموقع (?:تحت|قيد) الصيانة "
+    rf"|access denied |forbidden |just a moment )(?:{_SORRY}|(?:حاليا|الآن|على موقعنا|[أا]و تم \w+) )*"
+)
+
+
+def is_error_page(headline: str, body: str) -> bool:
+    """Stories about outages use these words too, so the message must be a headline or a first sentence."""
+    opening = re.split("[.!؟\n]", body, maxsplit=1)[0]
+    if _ERROR.fullmatch(comparable(headline)):
+        return True
+    return len(body.split()) < _ERROR_PAGE_WORDS and bool(_MISSING_PAGE.match(comparable(opening)))
