@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -56,6 +57,18 @@ def drawn_controls(headline: str, article: Article, articles: ArticleTokenizer) 
         words if draw.random() < WITH_LENGTH * (3 if words < 6 else 1) else None,
         articles.encode(word, article),
     )
+
+
+def without_least_copied(tokens: Dataset, share: float) -> Dataset:
+    """A headline that is unlike its article teaches a model to invent, and costs as much as any other."""
+    if not share:
+        return tokens
+    copied = []
+    for batch in tokens.iter(1000):
+        for source, headline in zip(batch["input_ids"], batch["labels"], strict=True):
+            wanted = {*headline, *pairwise(headline)}
+            copied.append(len(wanted & {*source, *pairwise(source)}) / len(wanted))
+    return tokens.select(np.sort(np.argsort(copied, kind="stable")[int(share * len(tokens)) :]))
 
 
 def collate(examples: list[dict[str, Any]], pad_token_id: int) -> dict[str, torch.Tensor]:

@@ -40,7 +40,10 @@ class MuonAdamW(torch.optim.AdamW):
             {"params": inherited, "lr": args.pretrained_learning_rate},
         ]
         betas = (args.adam_beta1, args.adam_beta2)
-        super().__init__(groups, args.learning_rate, betas, args.adam_epsilon, args.weight_decay, fused=True)
+        # In fp16, torch leaves it to a fused optimiser to skip a step that overflowed. It guards any other.
+        super().__init__(
+            groups, args.learning_rate, betas, args.adam_epsilon, args.weight_decay, fused=not args.fp16
+        )
         self.precision = torch.bfloat16 if args.bf16 else torch.float32
 
     @torch.no_grad()

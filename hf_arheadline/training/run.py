@@ -12,14 +12,12 @@ from typing import Any
 
 import datasets
 import transformers
-from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, EarlyStoppingCallback, EvalPrediction
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, EarlyStoppingCallback
 
 from .. import registration  # noqa: F401
-from ..evaluation.metrics import score
 from ..inference.auto import ADAPTER_BASE
 from ..modeling.articles import ArticleTokenizer
-from ..modeling.base import IGNORED
-from .blending import blend, trainable_copy
+from .blending import Weights, blend, trainable_copy
 from .checks import check_headlines
 from .examples import collate
 from .families.base import Recipe
@@ -29,6 +27,7 @@ from .pushing import Pushing
 from .start import START, build_start
 from .stopping import FiniteLoss, Interruption, Stopwatch, TimeBudget
 from .trainer import HeadlineTrainer
+from .validation import Scorer, gains
 
 logger = logging.getLogger(__name__)
 
@@ -53,7 +52,7 @@ def _train(recipe: Recipe, folder: Path) -> dict[str, float]:
 
     trainer = load_trainer(folder / START, recipe)
     args = trainer.args
-    start = trainable_copy(trainer.model) if args.start_rows and args.eval_strategy != "no" else None
+    start = trainable_copy(trainer.model) if args.start_rows or args.never_worse else {}
     checkpoint = args.resume_from_checkpoint or last_checkpoint(folder)
     if checkpoint and args.should_save:
         logger.info("Resuming from %s", checkpoint)
@@ -69,9 +68,9 @@ def _train(recipe: Recipe, folder: Path) -> dict[str, float]:
     for entry in state.log_history:
         if entry["step"] == kept_step and "eval_loss" in entry:
             results |= entry
-    if start:
+    if args.eval_strategy != "no":
         with contextlib.redirect_stdout(sys.stderr):
-            results |= blend(trainer, start, results)
+            results |= _blend_and_compare(trainer, recipe, start, results)
     trainer.accelerator.wait_for_everyone()
     if args.should_save:
         trainer.save_weights(folder)
@@ -109,7 +108,7 @@ def load_trainer(start: Path, recipe: Recipe) -> HeadlineTrainer:
         references = datasets.load_from_disk(start / "references")[:]
         validation["eval_dataset"] = datasets.load_from_disk(start / "validation").with_format("numpy")
         articles = ArticleTokenizer.for_model(tokenizer, model.config)
-        validation["compute_metrics"] = partial(_score_predictions, articles, references)
+        validation["compute_metrics"] = Scorer(articles, references)
     else:
         args.eval_strategy, args.load_best_model_at_end = transformers.IntervalStrategy.NO, False
     if args.early_stopping_patience and args.load_best_model_at_end and args.eval_strategy != "no":
@@ -128,9 +127,17 @@ def load_trainer(start: Path, recipe: Recipe) -> HeadlineTrainer:
     )
 
 
-def _score_predictions(
-    articles: ArticleTokenizer, references: dict[str, list[str]], output: EvalPrediction
+def _blend_and_compare(
+    trainer: HeadlineTrainer, recipe: Recipe, start: Weights, results: dict[str, float]
 ) -> dict[str, float]:
-    pairs = zip(output.predictions, references["article"], strict=True)
-    headlines = [articles.decode(ids[ids != IGNORED].tolist(), articles.read([text])) for ids, text in pairs]
-    return score(headlines, references["headline"], references["article"])
+    """Settle on the weights to save. Return their scores, beside those of the model that they started as."""
+    args, scorer, before = trainer.args, trainer.compute_metrics, None
+    if (earlier := recipe.model.earlier_model()) is not None:
+        trainer.evaluate_headlines_of(earlier.to(args.device))
+        before = scorer.latest
+    if start:
+        least = before.totals()["rougeL"] if before and args.never_worse else 0
+        results = blend(trainer, start, results, least)
+    elif before:
+        results = trainer.evaluate()
+    return results | (gains(before, scorer.latest, args.seed) if before else {})

@@ -3,6 +3,7 @@
 import logging
 import shutil
 import tempfile
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from ..modeling.metadata import Metadata
 from ..provenance.origin import record_origin
 from .building import build_model, save_first_adapter
 from .checks import ARTICLES_TRIED
-from .examples import tokenize
+from .examples import tokenize, without_least_copied
 from .families.base import Recipe
 from .folder import WORK, check_checkpoints, check_folder, claim_folder
 from .teaching import taught_rows
@@ -62,7 +63,10 @@ def build_start(folder: Path, recipe: Recipe) -> None:
             rows = rows.select_columns(taught.column_names)
             rows = concatenate_datasets([rows, taught.cast(rows.features)])  # pandas saves another text type
         controls = bool(Metadata.of(model.config).control_tokens)
-        tokenize(rows, articles, data.max_target_length, controls).save_to_disk(partial / "train")
+        shorter = copy(articles)
+        shorter.max_length = min(articles.max_length, data.training_source_length or articles.max_length)
+        tokens = tokenize(rows, shorter, data.max_target_length, controls)
+        without_least_copied(tokens, data.drop_least_copied).save_to_disk(partial / "train")
         if validation is not None:
             tokenize(validation, articles, data.max_target_length).save_to_disk(partial / "validation")
             validation.save_to_disk(partial / "references")

@@ -22,6 +22,7 @@ class HeadlineTrainer(Seq2SeqTrainer):
     args: HeadlineTrainingArguments
     optimizer: torch.optim.Optimizer | None
     searcher: Any  # the model that writes the validation's headlines
+    rival: Any = None  # which writes them in place of the model that is trained
 
     def __init__(self, model: Any, adapter: Any = None, **kwargs: Any) -> None:
         self.adapter = adapter  # the `Adapter` that is in the model
@@ -39,10 +40,11 @@ class HeadlineTrainer(Seq2SeqTrainer):
 
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
         if self.optimizer is None and self.args.muon:
+            is_all_muon = self.adapter or self.args.muon_for_pretrained
             pretrained = {
                 weight
                 for name, weight in self.model.named_parameters()
-                if not self.adapter and self.family.is_pretrained(self.model.config, name)
+                if not is_all_muon and self.family.is_pretrained(self.model.config, name)
             }
             self.optimizer = MuonAdamW(model or self.model, self.args, pretrained)
         return super().create_optimizer(model)
@@ -126,11 +128,17 @@ class HeadlineTrainer(Seq2SeqTrainer):
         )
         return total / ((labels != IGNORED).sum() if num_items_in_batch is None else num_items_in_batch)
 
+    def evaluate_headlines_of(self, rival: Any) -> None:
+        """Give `compute_metrics` another model's headlines, and log nothing."""
+        self.rival = rival
+        self.evaluation_loop(self.get_eval_dataloader(), "Validating the start")
+        self.rival = None
+
     def evaluation_loop(self, *args: Any, **kwargs: Any) -> Any:
         # The parent's way also gathers the rows that were repeated to fill every process's last batch.
         self.gather_function = self.accelerator.gather_for_metrics
-        self.searcher = self.model
-        if self.adapter and self.adapter.lora.target_parameters:  # whose table is rebuilt at every lookup
+        self.searcher = self.rival or self.model
+        if self.adapter and not self.rival:
             self.searcher = deepcopy(self.adapter).merge().eval()
         return super().evaluation_loop(*args, **kwargs)
 

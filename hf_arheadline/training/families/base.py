@@ -58,6 +58,10 @@ class Family:
     def search_settings(self, model: Any) -> dict[str, Any]:
         return {"length_penalty": self.length_penalty, "no_repeat_ngram_size": self.no_repeat_ngram_size}
 
+    def earlier_model(self) -> Any:
+        """The headline model that the run starts as, and is compared with. None for a new one."""
+        return None
+
     def is_frozen(self, name: str) -> bool:
         """Whether the keys leave this weight or layer as it is."""
         return False

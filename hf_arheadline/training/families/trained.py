@@ -13,6 +13,7 @@ from ...errors import InputError
 from ...inference.loading import adapter_folder, load_model
 from ...modeling.configuration import HeadlineConfig
 from ...modeling.metadata import Metadata
+from ..arguments import at_least, key
 from .base import (
     PIECES_NOT_REPEATED,
     PIECES_READ,
@@ -26,6 +27,7 @@ from .base import (
 from .from_encoder import check_coverage, load_config
 
 SENTINEL = "<extra_id_"  # what a T5 wrote in pretraining, before each gap that it filled
+EMBEDDINGS = ("model.shared.", "model.encoder.embed_", "model.encoder.layernorm_embedding.")  # of a BART
 ARABIC_CODES = ("ar_AR", "arb_Arab")  # of mBART and of NLLB
 
 
@@ -34,6 +36,9 @@ class Trained(Family):
     """Where a key is left out, the model's own value stands."""
 
     model_name_or_path: str = "starter-tiny"
+    frozen_layers: int = key(
+        0, "Leave a BART's token vectors and lowest encoder layers as they are.", at_least(0)
+    )
     max_source_length: int | None = None
     dropout: float | None = None
     word_dropout: float | None = None
@@ -57,7 +62,9 @@ class Trained(Family):
         metadata = Metadata.of(config)
         if self.max_source_length and metadata.trained_here and not metadata.pretrained_decoder:
             raise InputError(f"max_source_length does not apply to {name}, which keeps its own")
-        keys = [key for key in recipe.resolved if key.startswith("lora_")]
+        if self.frozen_layers and config.model_type not in ("bart", "mbart", "marian"):
+            raise InputError(f"frozen_layers does not apply to {name}, which is no BART or Marian model")
+        keys = [one for one in recipe.resolved if one.startswith("lora_")]
         if keys and adapter_folder(self.base):
             raise InputError(f"{keys[0]} does not apply: {name} is an adapter, and goes on with its own")
         family_of(config).check_continuing(recipe)
@@ -78,7 +85,7 @@ class Trained(Family):
             "copy_emphasis": self.copy_emphasis,
             "copy_share": self.copy_share,
         }
-        config.update({key: new for key, new in changes.items() if new is not None and key in vars(config)})
+        config.update({one: new for one, new in changes.items() if new is not None and one in vars(config)})
         if most := _positions(config):
             check_positions(most, config.context_length, recipe)
         built = Built(model, tokenizer)
@@ -92,6 +99,18 @@ class Trained(Family):
             settings["no_repeat_ngram_size"] = own.no_repeat_ngram_size or PIECES_NOT_REPEATED
         given = super().search_settings(model)
         return settings | {name: value for name, value in given.items() if value is not None}
+
+    def earlier_model(self) -> Any:
+        return (
+            load_model(self.base, dtype=torch.float32)[0]
+            if Metadata.of(load_config(self.base)).trained_here
+            else None
+        )
+
+    def is_frozen(self, name: str) -> bool:
+        """The backward pass then ends above these, which is what saves time."""
+        layers = (f"model.encoder.layers.{layer}." for layer in range(self.frozen_layers))
+        return bool(self.frozen_layers) and name.startswith((*EMBEDDINGS, *layers))
 
 
 def _positions(config: Any) -> int | None:
