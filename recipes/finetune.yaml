@@ -21,3 +21,18 @@ load_best_model_at_end: false  # the first epoch ends before the steps that lear
 save_total_limit: 1
 logging_steps: 100
 report_to: tensorboard
+
+# For the starter, or any other BART, these stand in place of the keys above.
+by_model_type:
+  bart:
+    learning_rate: 0.0005  # of an adapter
+    pretrained_learning_rate: 0.0002
+    embedding_lr_factor: 1
+    weight_decay: 0.01
+    dropout: 0
+    drop_least_copied: 0.35
+    num_train_epochs: 1
+    risk_share: 0
+    never_worse: true
+    max_target_length: 32
+    logging_steps: 20

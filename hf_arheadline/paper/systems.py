@@ -10,7 +10,7 @@ from typing import Any
 import torch
 
 from ..inference.loading import load_pipeline
-from ..training.folder import RESULTS
+from ..provenance.records import RESULTS
 from ..training.recipe import parse_recipe
 from ..training.run import train
 

@@ -40,7 +40,7 @@ def assemble(
     tokenizer.add_special_tokens([*SPECIAL_TOKENS.values(), *control_tokens])
     tokenizer.normalizer, tokenizer.decoder = build_normalizer(fold_spelling), build_decoder()
     tokenizer.pre_tokenizer = build_pre_tokenizer(into_units)
-    return _wrap(tokenizer)
+    return wrap(tokenizer)
 
 
 def with_padding_last(tokenizer: PreTrainedTokenizerFast) -> PreTrainedTokenizerFast:
@@ -52,10 +52,10 @@ def with_padding_last(tokenizer: PreTrainedTokenizerFast) -> PreTrainedTokenizer
     else:
         vocabulary |= {tokenizer.convert_ids_to_tokens(last): padding, tokenizer.pad_token: last}
     saved["added_tokens"][padding]["id"] = last
-    return _wrap(Tokenizer.from_str(json.dumps(saved)))
+    return wrap(Tokenizer.from_str(json.dumps(saved)))
 
 
-def _wrap(tokenizer: Tokenizer) -> PreTrainedTokenizerFast:
+def wrap(tokenizer: Tokenizer) -> PreTrainedTokenizerFast:
     tokenizer.post_processor = processors.TemplateProcessing(
         single="$A </s>", special_tokens=[("</s>", tokenizer.token_to_id("</s>"))]
     )

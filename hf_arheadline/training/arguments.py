@@ -35,6 +35,7 @@ class DataArguments:
     date_column: str | None = key(None, "The column of dates, where it has no usual name.")
     source_column: str | None = key(None, "The column of sources, where it has no usual name.")
     encoding: str | None = key(None, "The encoding of text files, where it is not to be detected.")
+    table: str | None = key(None, "The table of a database, or the sheet of a workbook, to read.")
     max_train_samples: int | None = key(None, "Train on a seeded sample of this many rows.", POSITIVE)
     max_eval_samples: int = key(1000, "Validate on at most this many rows.", POSITIVE)
     max_target_length: int = key(40, "The most tokens of a headline, learnt or written.", POSITIVE)

@@ -1,6 +1,7 @@
 """From a recipe and its rows to the model that training starts with."""
 
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +10,9 @@ from datasets import Dataset
 from ..inference.loading import adapter_folder
 from ..modeling.configuration import HeadlineConfig
 from ..modeling.metadata import FORMAT_VERSION, Metadata
+from ..provenance.privacy import NO_RARE_WORDS, fewest_articles, openings, shareable_known_words
 from ..writing.known_words import MOST_WORDS, WORD, KnownWords
 from .families.base import Built, Recipe, family_of
-
-WORDS_COUNTED = 300  # of each article
 
 
 def build_model(rows: Dataset, boilerplate: list[str], recipe: Recipe) -> Built:
@@ -21,9 +21,11 @@ def build_model(rows: Dataset, boilerplate: list[str], recipe: Recipe) -> Built:
     config, before = model.config, Metadata.of(model.config)
     config.format_version = FORMAT_VERSION
     config.boilerplate = sorted({*before.boilerplate, *boilerplate})
-    # A pretrained decoder knows more words than the corpus has, so it is not held to them.
-    if not before.pretrained_decoder:
-        config.known_words = _known_words(rows, tokenizer, before.known_words)
+    # A pretrained decoder knows more words than the corpus has, so a corpus alone gives it no filter.
+    if before.known_words or not before.pretrained_decoder:
+        known = KnownWords(shareable_known_words(vars(config), tokenizer.get_vocab()))
+        known.update(_common_words(rows, tokenizer, fewest_articles(recipe.data.train_data, rows)))
+        config.update({"known_words": known.saved(), NO_RARE_WORDS: True})
     if isinstance(config, HeadlineConfig):
         config.label_smoothing = recipe.training.label_smoothing_factor
     tokenizer.model_max_length = config.context_length
@@ -32,10 +34,9 @@ def build_model(rows: Dataset, boilerplate: list[str], recipe: Recipe) -> Built:
     vars(model.generation_config).update(
         recipe.model.search_settings(model) | ({} if beams > 1 else {"length_penalty": None}),
         num_beams=beams,
-        min_length=3,  # the start token and two more, so that no headline is empty
+        # The start token and two more, so that no headline is empty.
+        min_length=max(3, model.generation_config.min_length or 0),
         max_length=recipe.training.generation_max_length or recipe.data.max_target_length + 1,
-        min_new_tokens=None,
-        max_new_tokens=None,
     )
     return built
 
@@ -58,17 +59,11 @@ def save_first_adapter(built: Built, recipe: Recipe, folder: Path) -> None:
     adapter.save(folder)
 
 
-def _known_words(rows: Dataset, tokenizer: Any, before: str | None) -> str:
-    """Those of the headlines, and those that the articles have twice, as the tokenizer spells them."""
-    spaced: Counter[str] = Counter()
-    for batch in rows.iter(1000):
-        for article, headline in zip(batch["article"], batch["headline"], strict=True):
-            spaced.update(article.split(None, WORDS_COUNTED)[:WORDS_COUNTED] + 2 * headline.split())
-    normalizer, counts = tokenizer.backend_tokenizer.normalizer, Counter[str]()
-    for text, count in spaced.items():
-        for word in WORD.findall(text):
-            counts[word] += count
-    known = KnownWords(before)
-    words = (word for word, count in counts.most_common(MOST_WORDS) if count > 1)
-    known.update(map(normalizer.normalize_str, words) if normalizer else words)
-    return known.saved()
+def _common_words(rows: Dataset, tokenizer: Any, fewest: int) -> Iterable[str]:
+    """Those of at least two articles, or of `fewest`, as the tokenizer spells them."""
+    counts = Counter(word for text in openings(rows) for word in dict.fromkeys(WORD.findall(text)))
+    if fewest == 1:  # one headline of a public corpus vouches for a word
+        counts.update(word for batch in rows.iter(1000) for word in WORD.findall(" ".join(batch["headline"])))
+    words = (word for word, count in counts.most_common(MOST_WORDS) if count >= max(fewest, 2))
+    normalizer = tokenizer.backend_tokenizer.normalizer
+    return map(normalizer.normalize_str, words) if normalizer else words

@@ -4,7 +4,8 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
-from ..modeling.articles import ArticleTokenizer, pad
+from ..modeling.articles import ArticleTokenizer
+from ..search.stock_search import pad
 from .families.trained import SENTINEL
 
 ARTICLES_TRIED = 8

@@ -9,9 +9,11 @@ import numpy as np
 import torch
 from datasets import Dataset, Features, List, Value
 
-from ..modeling.articles import Article, ArticleTokenizer, pad
+from ..modeling.articles import ArticleTokenizer
 from ..modeling.base import IGNORED
-from ..writing.controls import control_ids, style_of
+from ..search.stock_search import pad
+from ..writing.controls import style_of
+from ..writing.interfaces import Article
 from ..writing.known_words import WORD
 
 # The share of rows that get each control. Questions are few, and poor where nobody asked for one.
@@ -25,15 +27,17 @@ _TOKENS = Features(
 def tokenize(
     rows: Dataset, articles: ArticleTokenizer, target_length: int, controls: bool = False
 ) -> Dataset:
-    """The rows were cleaned when they were prepared. `length` is that of the headline."""
+    """The rows were cleaned when they were prepared. Batches are grouped by `length`."""
 
     def encode(batch: dict[str, list[str]]) -> dict[str, Any]:
         inputs, labels = [], []
         for text, headline in zip(batch["article"], batch["headline"], strict=True):
             article = articles.read([text])
-            inputs.append((drawn_controls(headline, article, articles) if controls else []) + article.ids)
+            inputs.append(_with_some_controls(headline, article, articles) if controls else article.ids)
             labels.append(articles.labels(headline, article, target_length))
-        return {"input_ids": inputs, "labels": labels, "length": list(map(len, labels))}
+        # Most models read equally many tokens of every article, so only their headlines differ in length.
+        varying = inputs if articles.metadata.lead_length else labels
+        return {"input_ids": inputs, "labels": labels, "length": list(map(len, varying))}
 
     return rows.map(
         encode,
@@ -46,16 +50,16 @@ def tokenize(
     )
 
 
-def drawn_controls(headline: str, article: Article, articles: ArticleTokenizer) -> list[int]:
-    """Some of the controls that this headline obeys. The draw follows from its text."""
+def _with_some_controls(headline: str, article: Article, articles: ArticleTokenizer) -> list[int]:
+    """The article with some controls that this headline obeys. The draw follows from its text."""
     draw, style, words = random.Random(headline), style_of(headline), len(headline.split())
     long_words = [word for word in WORD.findall(headline) if len(word) > 3]
     word = draw.choice(long_words) if long_words and draw.random() < WITH_WORD else ""
-    return control_ids(
-        articles.config.unk_token_id + 1,
+    return articles.with_controls(
+        article,
         style if draw.random() < WITH_STYLE[style] else None,
         words if draw.random() < WITH_LENGTH * (3 if words < 6 else 1) else None,
-        articles.encode(word, article),
+        word,
     )
 
 
@@ -78,9 +82,9 @@ def collate(examples: list[dict[str, Any]], pad_token_id: int) -> dict[str, torc
 
 
 class SimilarLengths(torch.utils.data.Sampler[int]):
-    """Shuffle so that a batch's headlines are roughly of a length, which saves padding.
+    """Shuffle so that a batch's rows are roughly of a length, which saves padding.
 
-    Only roughly: a batch of one length would teach the model to end there. The order follows from the
+    Only roughly: a batch of headlines of one length would teach the model to end there. The order follows from the
     seed and the epoch alone, so that a resumed run and every process see the same.
     """
 

@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 
 import yaml
 from transformers import HfArgumentParser, Seq2SeqTrainingArguments
+from transformers.integrations import get_available_reporting_integrations
 
 from ..bundled import model_path
 from ..errors import InputError
@@ -63,6 +64,10 @@ def parse_recipe(argv: list[str]) -> Recipe:
     except (ValueError, argparse.ArgumentTypeError) as error:
         raise InputError(str(error)) from error
     data, model, lora, training = built
+    if missing := set(training.report_to).difference(get_available_reporting_integrations()):
+        raise InputError(
+            f"report_to: {min(missing)} is not installed, or is no tracker. Install it, or give none"
+        )
     return Recipe(data, model, lora, training, with_defaults(keys))
 
 

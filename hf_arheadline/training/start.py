@@ -1,81 +1,88 @@
 """What one process builds for all before the first step: clean rows, tokenizer, tokens, untrained model."""
 
+import gc
 import logging
 import shutil
 import tempfile
-from copy import copy
-from dataclasses import replace
+import traceback
 from pathlib import Path
 
 import numpy as np
 from datasets import Dataset, concatenate_datasets
 
-from ..bundled import model_path
 from ..corpus.preparing import Prepared, SplitOptions, is_prepared, load_prepared, prepare
 from ..corpus.reading import ReadOptions
 from ..errors import InputError
 from ..modeling.articles import ArticleTokenizer
-from ..modeling.metadata import Metadata
 from ..provenance.origin import record_origin
 from .building import build_model, save_first_adapter
 from .checks import ARTICLES_TRIED
 from .examples import tokenize, without_least_copied
 from .families.base import Recipe
-from .folder import WORK, check_checkpoints, check_folder, claim_folder
+from .folder import PARTIAL_START, START, RunFolder
 from .teaching import taught_rows
 
-START = f"{WORK}/start"
 MIN_ROWS = 8
 logger = logging.getLogger(__name__)
 
 
-def build_start(folder: Path, recipe: Recipe) -> None:
-    """Fill `folder / START`, unless the run that is being resumed has."""
-    check_folder(folder, recipe.resolved, recipe.training.overwrite)
-    if (base := recipe.model.base) and Path(base).resolve() == folder.resolve():
-        raise InputError(f"{base} is the model to start from. Name another --output_dir")
+def build_start(folder: RunFolder, recipe: Recipe) -> None:
+    """Fill the folder's `START`, unless the run that is being resumed has."""
+    if (base := recipe.model.base) and Path(base).resolve().is_relative_to(folder.path.resolve()):
+        raise InputError(
+            f"{base} is the model to start from, and lies in the output. Name another --output_dir"
+        )
+    folder.check(recipe.resolved, recipe.training.overwrite)
     recipe.model.check(recipe)
+    # Windows cannot delete the rows' files while they are mapped, so nothing may still refer to them.
     with tempfile.TemporaryDirectory(prefix="arheadline-") as scratch:
-        corpus = _prepared_corpus(recipe, scratch)
-        rows = _sample(corpus.splits["train"], recipe.data.max_train_samples, recipe.training.seed)
-        if len(rows) < MIN_ROWS:
-            raise InputError(
-                f"too few rows to train: {len(rows)} can be used, and at least {MIN_ROWS} are needed"
-            )
-        claim_folder(folder, recipe.resolved, corpus.fingerprint, recipe.training.overwrite)
-        check_checkpoints(folder)
-        if (folder / START).exists():
-            return
+        try:
+            _fill(folder, recipe, _prepared_corpus(recipe, scratch))
+        except BaseException as error:
+            traceback.clear_frames(error.__traceback__)
+            raise
+        finally:
+            gc.collect()
 
-        logger.info("Building the model for %d rows", len(rows))
-        partial = folder / f"{START}.partial"
-        shutil.rmtree(partial, ignore_errors=True)
-        model, tokenizer, _ = built = build_model(rows, corpus.boilerplate, recipe)
-        _sample(rows, ARTICLES_TRIED, recipe.training.seed).save_to_disk(partial / "tried")
-        data, articles = recipe.data, ArticleTokenizer.for_model(tokenizer, model.config)
-        validation = corpus.splits.get("validation")
-        if validation is not None:
-            validation = _sample(validation, data.max_eval_samples, recipe.training.seed)
-        teachers = list(map(model_path, data.teacher or ()))
-        record_origin(model.config, replace(data, teacher=teachers), base, rows, validation)
-        if data.teacher or data.teacher_headlines:
-            taught = taught_rows(rows, teachers, data.teacher_headlines, data.teacher_passages)
-            rows = rows.select_columns(taught.column_names)
-            rows = concatenate_datasets([rows, taught.cast(rows.features)])  # pandas saves another text type
-        controls = bool(Metadata.of(model.config).control_tokens)
-        shorter = copy(articles)
-        shorter.max_length = min(articles.max_length, data.training_source_length or articles.max_length)
-        tokens = tokenize(rows, shorter, data.max_target_length, controls)
-        without_least_copied(tokens, data.drop_least_copied).save_to_disk(partial / "train")
-        if validation is not None:
-            tokenize(validation, articles, data.max_target_length).save_to_disk(partial / "validation")
-            validation.save_to_disk(partial / "references")
-        if recipe.lora.use_peft:
-            save_first_adapter(built, recipe, partial)
-        else:
-            model.save_pretrained(partial)
-        tokenizer.save_pretrained(partial)
-        partial.rename(folder / START)
+
+def _fill(folder: RunFolder, recipe: Recipe, corpus: Prepared) -> None:
+    data, seed = recipe.data, recipe.training.seed
+    rows = _sample(corpus.splits["train"], data.max_train_samples, seed)
+    if len(rows) < MIN_ROWS:
+        raise InputError(
+            f"too few rows to train: {len(rows)} can be used, and at least {MIN_ROWS} are needed"
+        )
+    folder.claim(recipe.resolved, corpus.fingerprint, recipe.training.overwrite)
+    if (folder.path / START).exists():
+        return
+
+    logger.info("Building the model for %d rows", len(rows))
+    partial = folder.path / PARTIAL_START
+    shutil.rmtree(partial, ignore_errors=True)
+    model, tokenizer, _ = built = build_model(rows, corpus.boilerplate, recipe)
+    _sample(rows, ARTICLES_TRIED, seed).save_to_disk(partial / "tried")
+    articles, validation = (
+        ArticleTokenizer.for_model(tokenizer, model.config),
+        corpus.splits.get("validation"),
+    )
+    if validation is not None:
+        validation = _sample(validation, data.max_eval_samples, seed)
+        tokenize(validation, articles, data.max_target_length).save_to_disk(partial / "validation")
+        validation.save_to_disk(partial / "references")
+    record_origin(model.config, data, recipe.model.base, rows, validation)
+    if data.teacher or data.teacher_headlines:
+        taught = taught_rows(rows, data.teacher or (), data.teacher_headlines, data.teacher_passages)
+        rows = rows.select_columns(taught.column_names)
+        rows = concatenate_datasets([rows, taught.cast(rows.features)])  # pandas saves another text type
+    articles.max_length = min(articles.max_length, data.training_source_length or articles.max_length)
+    tokens = tokenize(rows, articles, data.max_target_length, articles.has_controls)
+    without_least_copied(tokens, data.drop_least_copied).save_to_disk(partial / "train")
+    if recipe.lora.use_peft:
+        save_first_adapter(built, recipe, partial)
+    else:
+        model.save_pretrained(partial)
+    tokenizer.save_pretrained(partial)
+    partial.rename(folder.path / START)
 
 
 def _prepared_corpus(recipe: Recipe, scratch: str) -> Prepared:

@@ -4,6 +4,7 @@ import math
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from threading import current_thread, main_thread
 from time import monotonic
 from typing import Any
 
@@ -78,7 +79,8 @@ class Interruption(TrainerCallback):
         def note(*_: Any) -> None:
             self.signalled = True
 
-        handlers = {number: signal.signal(number, note) for number in (signal.SIGINT, signal.SIGTERM)}
+        numbers = (signal.SIGINT, signal.SIGTERM) if current_thread() is main_thread() else ()
+        handlers = {number: signal.signal(number, note) for number in numbers}
         try:
             yield
         finally:

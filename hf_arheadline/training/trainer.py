@@ -11,9 +11,14 @@ from transformers import Seq2SeqTrainer
 
 from ..modeling.base import IGNORED
 from ..modeling.configuration import HeadlineConfig
+from ..provenance.origin import record_weights
+from ..search.model_search import ModelSearch
+from ..search.stock_search import pad
+from ..writing.interfaces import Query
 from .arguments import HeadlineTrainingArguments
 from .examples import SimilarLengths
 from .families.base import family_of
+from .folder import RunFolder
 from .muon import MuonAdamW
 from .stopping import TimeBudget
 
@@ -21,12 +26,12 @@ from .stopping import TimeBudget
 class HeadlineTrainer(Seq2SeqTrainer):
     args: HeadlineTrainingArguments
     optimizer: torch.optim.Optimizer | None
-    searcher: Any  # the model that writes the validation's headlines
-    rival: Any = None  # which writes them in place of the model that is trained
+    search: ModelSearch  # of the current validation
+    rival: Any = None  # a model that writes the headlines in place of the one that is trained
 
-    def __init__(self, model: Any, adapter: Any = None, **kwargs: Any) -> None:
+    def __init__(self, model: Any, adapter: Any, folder: RunFolder, **kwargs: Any) -> None:
         self.adapter = adapter  # the `Adapter` that is in the model
-        self.family = family_of(model.config)
+        self.folder, self.family = folder, family_of(model.config)
         self.is_stock = not isinstance(model.config, HeadlineConfig)
         use_cache = vars(model.config).get("use_cache")
         super().__init__(model, compute_loss_func=self._stock_loss if self.is_stock else None, **kwargs)
@@ -55,15 +60,17 @@ class HeadlineTrainer(Seq2SeqTrainer):
         spent = (one.spent for one in self.callback_handler.callbacks if isinstance(one, TimeBudget))
         return min(max([self.state.global_step / self.state.max_steps, *spent]), 1)
 
-    def save_weights(self, folder: str | Path) -> None:
-        (self.adapter.save if self.adapter else self.model.save_pretrained)(folder)
+    def save_weights(self, path: Path) -> None:
+        (self.adapter.save if self.adapter else self.model.save_pretrained)(path)
+        self.processing_class.save_pretrained(path)
+        record_weights(path, self.model)
 
-    def save_model(self, output_dir: str, **kwargs: Any) -> None:
-        if not self.adapter:
-            super().save_model(output_dir, **kwargs)
-        elif self.args.should_save:
-            self.adapter.save(output_dir)
-            self.processing_class.save_pretrained(output_dir)
+    def save_model(self, output_dir: str, **_: Any) -> None:
+        """The trainer begins each checkpoint with this."""
+        if self.args.should_save:
+            self.folder.record(Path(output_dir).name)
+            self.save_weights(Path(output_dir))
+        self.accelerator.wait_for_everyone()
 
     # The trainer has no public hook, and no callback, for loading weights or for ordering rows.
 
@@ -137,17 +144,17 @@ class HeadlineTrainer(Seq2SeqTrainer):
     def evaluation_loop(self, *args: Any, **kwargs: Any) -> Any:
         # The parent's way also gathers the rows that were repeated to fill every process's last batch.
         self.gather_function = self.accelerator.gather_for_metrics
-        self.searcher = self.rival or self.model
-        if self.adapter and not self.rival:
-            self.searcher = deepcopy(self.adapter).merge().eval()
+        model = self.rival or (deepcopy(self.adapter).merge() if self.adapter else self.model)
+        self.search = ModelSearch(model.eval())
+        self.search.refresh()
         return super().evaluation_loop(*args, **kwargs)
 
     @torch.no_grad()
     def prediction_step(self, model: Any, inputs: dict[str, Any], *_: Any, **__: Any) -> Any:
         """Search as the saved model will. The parent's way writes its own defaults into the model."""
-        inputs = self._prepare_inputs(inputs)
+        rows = zip(inputs["input_ids"].tolist(), inputs["attention_mask"].sum(1).tolist(), strict=True)
         with self.accelerator.autocast() if self.args.device.type == "cuda" else nullcontext():
-            tokens = self.searcher.generate(
-                input_ids=inputs["input_ids"], attention_mask=inputs["attention_mask"]
-            )
-        return self.compute_loss(model, inputs), tokens, inputs["labels"]
+            found = self.search([Query(ids[:length], {}) for ids, length in rows], {})
+        tokens = pad([best[0].tokens for best in found], IGNORED).to(self.args.device)
+        loss = None if self.rival else self.compute_loss(model, inputs)
+        return loss, tokens, inputs["labels"]

@@ -8,7 +8,7 @@ from datasets import Dataset
 from transformers import AutoConfig, AutoTokenizer
 
 from ...errors import InputError
-from ...inference.checkpoints import load_part, opening
+from ...inference.checkpoints import load_part, loading_quietly
 from ...text.pretrained import keep_spelling
 from ..arguments import POSITIVE, key
 from .base import Family, Recipe
@@ -41,7 +41,7 @@ class FromEncoder(Family):
     def load_encoder(self, rows: Dataset, may_strip_hamza: bool = False) -> tuple[Any, Any]:
         """Return the encoder's first layers and its tokenizer."""
         name = self.base
-        with opening(name):
+        with loading_quietly(name):
             tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
         keep_spelling(tokenizer, may_strip_hamza)
         check_coverage(tokenizer, rows, name)
@@ -52,7 +52,7 @@ class FromEncoder(Family):
 
 
 def load_config(name: str) -> Any:
-    with opening(name):
+    with loading_quietly(name):
         return AutoConfig.from_pretrained(name, trust_remote_code=False)
 
 

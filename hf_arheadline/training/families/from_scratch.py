@@ -10,11 +10,15 @@ from transformers import PreTrainedTokenizerFast
 
 from ...errors import InputError
 from ...modeling.configuration import PointerConfig
+from ...provenance.privacy import fewest_articles, openings
 from ...text.bpe import train_bpe
+from ...text.rare_tokens import without_rare_tokens
 from ...text.sentencepieces import from_sentencepiece, train_sentencepiece
 from ...text.words import train_words
 from ..arguments import POSITIVE, SHARE, key
-from .base import Family
+from .base import Family, Recipe
+
+FEWEST_ROWS = 20  # a smaller corpus has no common words, and its model learns it by heart
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,15 @@ class FromScratch(Family):
     def __post_init__(self) -> None:
         if self.hidden_size % 8:
             raise InputError(f"hidden_size must be a multiple of 8, not {self.hidden_size}")
+
+    def learn_tokenizer(self, rows: Dataset) -> PreTrainedTokenizerFast:
+        raise NotImplementedError
+
+    def build_tokenizer(self, rows: Dataset, recipe: Recipe) -> PreTrainedTokenizerFast:
+        tokenizer, fewest = self.learn_tokenizer(rows), fewest_articles(recipe.data.train_data, rows)
+        if fewest == 1 or len(rows) < FEWEST_ROWS:
+            return tokenizer
+        return without_rare_tokens(tokenizer, openings(rows), fewest)
 
     def texts(self, rows: Dataset) -> Iterator[str]:
         """What the encoder will read. Headlines count twice, so that their words stay whole."""
@@ -51,8 +64,11 @@ class PaperSystem(FromScratch):
     tokenizer_file: str | None = key(None, "A SentencePiece .model file, in place of a learnt vocabulary.")
     decoder_layers: int = key(2, "The depth of the decoder.", POSITIVE)
 
-    def build_tokenizer(self, rows: Dataset) -> PreTrainedTokenizerFast:
+    def build_tokenizer(self, rows: Dataset, recipe: Recipe) -> PreTrainedTokenizerFast:
         if self.tokenizer_file:
             return from_sentencepiece(Path(self.tokenizer_file).read_bytes(), self.fold_spelling)
+        return super().build_tokenizer(rows, recipe)
+
+    def learn_tokenizer(self, rows: Dataset) -> PreTrainedTokenizerFast:
         train = {"bpe": train_bpe, "sentencepiece": train_sentencepiece, "words": train_words}
         return train[self.tokenizer_type](self.texts(rows), self.vocab_size, self.fold_spelling)

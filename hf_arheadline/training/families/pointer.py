@@ -8,10 +8,11 @@ import numpy as np
 from datasets import Dataset
 from torch import Tensor
 
-from ...modeling.articles import QuickTokenizer, pad
+from ...modeling.articles import QuickTokenizer
 from ...modeling.base import IGNORED
 from ...modeling.configuration import PointerConfig
 from ...modeling.pointer import PointerForConditionalGeneration
+from ...search.stock_search import pad
 from ...text.assembly import SPECIAL_TOKENS
 from ...text.bpe import train_bpe
 from ...writing.controls import CONTROL_TOKENS
@@ -52,13 +53,13 @@ class Pointer(FromScratch):
     copy_share: float | None = key(None, "How much of a headline to copy. Left out, it follows the corpus.")
 
     def build(self, rows: Dataset, recipe: Recipe) -> Built:
-        tokenizer = self.build_tokenizer(rows)
+        tokenizer = self.build_tokenizer(rows, recipe)
         pairs = token_pairs(rows, tokenizer, self.max_source_length, recipe)
         model = PointerForConditionalGeneration(PointerConfig(**self.config_settings(tokenizer)))
         self.fill_tables(model, tokenizer, pairs)
         return Built(model, tokenizer)
 
-    def build_tokenizer(self, rows: Dataset) -> Any:
+    def learn_tokenizer(self, rows: Dataset) -> Any:
         controls = CONTROL_TOKENS if self.controls else ()
         return train_bpe(self.texts(rows), self.vocab_size, self.fold_spelling, controls)
 

@@ -16,7 +16,7 @@ class Recurrent(PaperSystem):
     model_types = (Seq2SeqConfig.model_type, AttentionConfig.model_type, CopyNetConfig.model_type)
 
     def build(self, rows: Dataset, recipe: Recipe) -> Built:
-        tokenizer = self.build_tokenizer(rows)
+        tokenizer = self.build_tokenizer(rows, recipe)
         length = self.max_source_length + 1  # with the end token
         # Pieces spell every word, so only a vocabulary of words has unknown ones to copy.
         is_of_words = self.tokenizer_type == "words" and not self.tokenizer_file

@@ -39,6 +39,7 @@ class Trained(Family):
     frozen_layers: int = key(
         0, "Leave a BART's token vectors and lowest encoder layers as they are.", at_least(0)
     )
+    source_prefix: str | None = key(None, "An instruction that stands before every article, as for a T5.")
     max_source_length: int | None = None
     dropout: float | None = None
     word_dropout: float | None = None
@@ -60,8 +61,11 @@ class Trained(Family):
         if recipe.training.fp16 and "t5" in config.model_type:
             raise InputError(f"{name} is a T5, which overflows in fp16. Leave out --fp16")
         metadata = Metadata.of(config)
-        if self.max_source_length and metadata.trained_here and not metadata.pretrained_decoder:
-            raise InputError(f"max_source_length does not apply to {name}, which keeps its own")
+        reads_in_its_own_way = metadata.trained_here and not metadata.pretrained_decoder
+        if reads_in_its_own_way and (
+            keys := sorted({"max_source_length", "source_prefix"} & recipe.resolved.keys())
+        ):
+            raise InputError(f"{keys[0]} does not apply to {name}, which keeps its own")
         if self.frozen_layers and config.model_type not in ("bart", "mbart", "marian"):
             raise InputError(f"frozen_layers does not apply to {name}, which is no BART or Marian model")
         keys = [one for one in recipe.resolved if one.startswith("lora_")]
@@ -86,6 +90,8 @@ class Trained(Family):
             "copy_share": self.copy_share,
         }
         config.update({one: new for one, new in changes.items() if new is not None and one in vars(config)})
+        if self.source_prefix is not None:
+            config.source_prefix = self.source_prefix
         if most := _positions(config):
             check_positions(most, config.context_length, recipe)
         built = Built(model, tokenizer)

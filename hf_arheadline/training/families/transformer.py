@@ -27,7 +27,7 @@ class Transformer(PaperSystem):
         super().check(recipe)
 
     def build(self, rows: Dataset, recipe: Recipe) -> Built:
-        tokenizer = with_padding_last(self.build_tokenizer(rows))
+        tokenizer = with_padding_last(self.build_tokenizer(rows, recipe))
         config = MarianConfig(
             vocab_size=len(tokenizer),
             context_length=self.max_source_length + 1,

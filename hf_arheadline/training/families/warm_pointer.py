@@ -35,7 +35,7 @@ class WarmPointer(FromEncoder, Pointer):
         # The pointer model writes in tokens of its own, so its reader may be blind to hamza.
         reader, readers_tokenizer = self.load_encoder(rows, may_strip_hamza=True)
         reader.pooler = None
-        tokenizer = self.build_tokenizer(rows)
+        tokenizer = self.build_tokenizer(rows, recipe)
         pairs = token_pairs(rows, tokenizer, self.max_source_length, recipe)
         pieces = spell_in_pieces(tokenizer, readers_tokenizer, WarmPointerConfig.pieces_per_token)
         # The reader can meet no other piece, so a multilingual vocabulary shrinks at no loss.
