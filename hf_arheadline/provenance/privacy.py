@@ -39,7 +39,7 @@ def may_list_rare_words(config: Mapping[str, Any]) -> bool:
 
 
 def shareable_known_words(config: Mapping[str, Any], tokens: Iterable[str]) -> str | None:
-    """The model's filter, or else one of what is public anyway: starter-tiny's words and the model's tokens."""
+    """The model's filter, or else one of what can be read anyway: starter-tiny's words and its tokens."""
     if not may_list_rare_words(config):
         return Metadata.of(config).known_words
     known = KnownWords(Metadata.of(read_json(Path(STARTER_TINY, "config.json"))).known_words)

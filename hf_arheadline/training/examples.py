@@ -84,8 +84,8 @@ def collate(examples: list[dict[str, Any]], pad_token_id: int) -> dict[str, torc
 class SimilarLengths(torch.utils.data.Sampler[int]):
     """Shuffle so that a batch's rows are roughly of a length, which saves padding.
 
-    Only roughly: a batch of headlines of one length would teach the model to end there. The order follows from the
-    seed and the epoch alone, so that a resumed run and every process see the same.
+    Only roughly: a batch of headlines of one length would teach the model to end there. The order follows
+    from the seed and the epoch alone, so that a resumed run and every process see the same.
     """
 
     def __init__(self, lengths: Sequence[int], batch_size: int, seed: int) -> None:

@@ -75,7 +75,7 @@ def _train(recipe: Recipe, folder: RunFolder, callbacks: Sequence[TrainerCallbac
 def load_trainer(folder: RunFolder, recipe: Recipe, more: list[TrainerCallback]) -> HeadlineTrainer:
     start, args = folder.path / START, copy(recipe.training)
     callbacks = [FiniteLoss(), Stopwatch(), Rotation(folder, args.save_total_limit)]
-    # Callbacks do these jobs. The token goes too, because every checkpoint pickles the arguments.
+    # Callbacks do these jobs. The token goes too, because trackers log the arguments.
     args.save_total_limit, args.push_to_hub, args.hub_token = None, False, None
     adapter, tokenizer = None, AutoTokenizer.from_pretrained(start)
     if (start / ADAPTER_BASE).exists():
