@@ -41,6 +41,8 @@ def main(argv: list[str]) -> None:
 
         access = Access(api_key, [args.host, *args.allowed_host], args.allowed_origin)
         app = create_app(Engine(load_headliner(args.model, args.device)), args.model, access, args.device)
+        # The readers log what they find in a file, and a client's file is not for the log.
+        logging.getLogger("hf_arheadline.corpus").setLevel(logging.CRITICAL)
         gc.freeze()  # or a full collection would walk all that was loaded in the middle of a request
         with suppress(KeyboardInterrupt):
             asyncio.run(_serve_until_terminated(serving(app, listener), _address(listener)))

@@ -29,6 +29,9 @@ def test_the_command_serves_on_loopback_with_a_key_and_stops_on_sigterm(articles
             assert json.load(connection.getresponse())["code"] == "unauthorized"
             connection.request("POST", "/summarize", body, {"Authorization": "Bearer a-key"})
             assert json.load(connection.getresponse())[0]["summary_text"]
+            table = f"id,الخبر,generated_headline\n1,{articles[0][:50]},x".encode()
+            connection.request("POST", "/file?name=a.csv", table, {"Authorization": "Bearer a-key"})
+            assert connection.getresponse().headers["X-Notices"] == "column_kept"  # and nothing is logged
         finally:
             process.send_signal(signal.SIGTERM)
         assert (process.stderr.read(), process.wait()) == ("", 0)
