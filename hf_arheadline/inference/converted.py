@@ -6,13 +6,14 @@ import json
 import os
 import zipfile
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from ..bundled import model_path
+from ..bundled import STARTER, model_path
 from ..corpus.disk import atomic_file
 from ..errors import InputError
 from ..modeling.articles import ArticleTokenizer
@@ -20,9 +21,11 @@ from ..modeling.metadata import Metadata
 from ..search import graph, transformer_graphs
 from ..search.onnx_search import OnnxSearch
 from ..search.options import SearchOptions
-from ..search.sessions import Cores, Sessions
+from ..search.sessions import Cores
+from ..writing.interfaces import Judge
 from ..writing.writer import Writer
 from .headliner import Headliner
+from .judge import OnnxJudge, judge_file
 
 WEIGHTS = "model.safetensors"
 MODELS_CACHED = 4
@@ -53,12 +56,20 @@ def open_converted(folder: Path) -> Headliner | None:
         if not (metadata.trained_here and is_plain and transformer_graphs.is_convertible(config)):
             return None
         tokens = ArticleTokenizer(Tokenizer.from_file(str(folder / "tokenizer.json")), config)
-        graphs = _cached_graphs(folder / WEIGHTS, config)
+        graphs = _cached_graphs(folder / WEIGHTS, judge_file(folder, metadata.judge), config)
     except Exception:  # tokenizers and safetensors raise plain ones
         return None
     cores = Cores(_core_count)
-    search = OnnxSearch(config, generation, *(Sessions(one, cores) for one in graphs))
-    return Headliner(Writer(tokens, search, metadata.known_words, uses_all_beams=True), cores)
+    search = OnnxSearch(config, generation, graphs, cores)
+    writer = Writer(tokens, search, metadata.known_words, uses_all_beams=True)
+    return Headliner(writer, cores, OnnxJudge.of(tokens, search))
+
+
+@cache
+def bundled_judge() -> Judge:
+    if (starter := open_converted(Path(STARTER))) is None or starter.judge is None:
+        raise InputError(f"the starter model in {STARTER} is damaged; install the package again")
+    return starter.judge
 
 
 def cache_folder() -> Path:
@@ -68,18 +79,17 @@ def cache_folder() -> Path:
     ).expanduser()
 
 
-def _cached_graphs(weights: Path, config: dict[str, Any]) -> Sequence[bytes]:
+def _cached_graphs(weights: Path, judge: Path | None, config: dict[str, Any]) -> Sequence[bytes]:
     """An entry is named by all that it was made from, appears whole or not at all, and has checksums."""
-    with weights.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256")
-    digest.update(json.dumps(config, sort_keys=True).encode())
-    for module in (graph, transformer_graphs):
-        digest.update(Path(str(module.__file__)).read_bytes())
+    digest = hashlib.sha256(json.dumps(config, sort_keys=True).encode())
+    for source in filter(None, (weights, judge, graph.__file__, transformer_graphs.__file__)):
+        with Path(source).open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
     entry = cache_folder() / f"{digest.hexdigest()}.zip"
     with contextlib.suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(entry) as archive:
         return list(map(archive.read, archive.namelist()))
 
-    graphs = transformer_graphs.convert(config, load_file(weights))
+    graphs = transformer_graphs.convert(config, load_file(weights), judge and load_file(judge))
     with contextlib.suppress(OSError, InputError):  # a read-only home or a full disk costs only time
         entry.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with atomic_file(entry) as partial, zipfile.ZipFile(partial, "w") as archive:

@@ -5,17 +5,19 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from functools import partial
+from importlib import import_module
 from itertools import islice
 from typing import Any
 
 from ..search.sessions import Cores
+from ..writing.choosing import is_doubtful
 from ..writing.cleaning import clean_article
 from ..writing.controls import MOST_SUGGESTIONS, Controls
 from ..writing.guards import new_words
 from ..writing.headline_sets import write_set
-from ..writing.interfaces import Article, Settings
+from ..writing.interfaces import Article, Headline, Judge, Settings
 from ..writing.suggestions import suggest
-from ..writing.writer import Headline, Job, Writer
+from ..writing.writer import Writer
 
 BATCH_SIZE = 256  # enough to keep every thread of a tuned search busy
 Result = list[dict[str, Any]]  # an article's headlines
@@ -25,15 +27,15 @@ logger = logging.getLogger("transformers.pipelines.summarization")
 class Headliner:
     """Takes raw articles of any length. One without Arabic text gets an empty headline.
 
-    Besides those of `generate()`, its keywords are `num_suggestions`, `headline_set`, `guards` and the
-    fields of `Controls`.
+    Besides those of `generate()`, its keywords are `num_suggestions`, `headline_set`, `guards`,
+    `judge` and the fields of `Controls`.
     """
 
     writer: Any
     default_batch_size = BATCH_SIZE
 
-    def __init__(self, writer: Writer, cores: Cores) -> None:
-        self.writer, self.cores = writer, cores
+    def __init__(self, writer: Writer, cores: Cores, judge: Judge | None = None) -> None:
+        self.writer, self.cores, self.judge = writer, cores, judge
 
     def __call__(self, inputs: Any, batch_size: int | None = None, **settings: Any) -> Any:
         """A string or a list gives a flat list, nested only where each of several articles has several
@@ -74,8 +76,9 @@ class Headliner:
         as_set, as_tokens = settings.pop("headline_set", False), settings.pop("return_tensors", False)
         count = writer.setting(settings, "num_return_sequences") or 1
         _check_suggestions(suggestions, settings.get("num_beams"), count)
+        judge = self._judge(settings.pop("judge", None if guards else False))
         read = [writer.tokens.read_raw(article) for article in articles]
-        jobs = [writer.job(article or Article([], []), controls, guards) for article in read]
+        jobs = [writer.job(article or Article([], []), controls, guards, judge) for article in read]
         arabic = [job for job in jobs if job.article.ids]
         if suggestions:
             suggest(writer, arabic, suggestions, settings)
@@ -84,25 +87,23 @@ class Headliner:
         if as_set:
             write_set(writer, arabic, settings)
 
-        def result(job: Job, article: str) -> Result:
+        results = []
+        for job, article in zip(jobs, articles, strict=True):
             headlines = job.headlines or [Headline("", -math.inf, [])] * count
             if as_tokens:
-                return [{"summary_token_ids": headline.tokens} for headline in headlines]
-            described: Result = [{"summary_text": headline.text} for headline in headlines]
-            if suggestions:
-                cleaned = clean_article(article)
-                for keys, headline in zip(described, headlines, strict=True):
-                    keys |= {
-                        "score": round(math.exp(headline.score), 3),
-                        "new_words": new_words(headline.text, cleaned),
-                    }
+                results.append([{"summary_token_ids": headline.tokens} for headline in headlines])
+                continue
+            cleaned = clean_article(article) if suggestions else None
+            results.append([_described(headline, controls, cleaned) for headline in headlines])
             if as_set:
-                described[0] |= {"alert": job.alert, "search": job.search}
-            if job.unmet:
-                described[0]["unmet"] = job.unmet
-            return described
+                results[-1][0] |= {"alert": job.alert, "search": job.search}
+        return results
 
-        return list(map(result, jobs, articles))
+    def _judge(self, asked: bool | None) -> Judge | None:
+        """A model that has no judge of its own can borrow the starter's, where this package is installed."""
+        if asked and self.judge is None:
+            return import_module("hf_arheadline.inference.converted").bundled_judge()
+        return None if asked is False else self.judge
 
     def _stream(
         self, articles: Iterable[str], batch_size: int | None, settings: dict[str, Any]
@@ -115,6 +116,20 @@ class Headliner:
                 if not isinstance(article, str):
                     raise TypeError(f"an article must be a string, not {type(article).__name__}")
             yield from self.write_batch(batch, settings)
+
+
+def _described(headline: Headline, controls: Controls, article: str | None) -> dict[str, Any]:
+    """With the cleaned `article`, as a suggestion."""
+    keys: dict[str, Any] = {"summary_text": headline.text}
+    if article is not None:
+        keys |= {"score": round(math.exp(headline.score), 3), "new_words": new_words(headline.text, article)}
+        if headline.verdict:
+            keys["check_score"] = round(headline.verdict.usable, 3)
+    if is_doubtful(headline):
+        keys["doubtful"] = True
+    if headline.text and (unmet := controls.unmet(headline.text)):
+        keys["unmet"] = unmet
+    return keys
 
 
 def _check_suggestions(suggestions: int | None, beams: int | None, sequences: int) -> None:

@@ -1,10 +1,13 @@
 """The `summarization` pipeline, with the call contract that it had in transformers 4."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import torch
 from transformers import Pipeline
+from transformers.utils import cached_file
 
 from ..modeling.articles import ArticleTokenizer
 from ..modeling.configuration import PointerConfig
@@ -15,6 +18,7 @@ from ..search.transformer_graphs import is_convertible
 from ..writing.interfaces import Settings
 from ..writing.writer import Writer
 from .headliner import BATCH_SIZE, Headliner, Result
+from .judge import OnnxJudge, judge_file
 
 LARGE_MODEL_BATCH_SIZE = 32
 
@@ -28,7 +32,7 @@ class HeadlinePipeline(Headliner, Pipeline):
     def __init__(self, model: Any, *args: Any, quantize: bool = True, **kwargs: Any) -> None:
         config, metadata = model.config, Metadata.of(model.config)
         metadata.check_format()  # a stock config has not checked itself
-        converts = metadata.trained_here and is_convertible(vars(config))
+        converts = metadata.trained_here and is_convertible(config.to_dict())
         is_tuned = converts or config.model_type == PointerConfig.model_type
         if kwargs.get("device") is None and not getattr(model, "hf_device_map", None):
             # A tuned search is faster on a CPU. Apple's GPUs have not been tested, so they must be asked for.
@@ -38,8 +42,8 @@ class HeadlinePipeline(Headliner, Pipeline):
             BATCH_SIZE if is_tuned else LARGE_MODEL_BATCH_SIZE
         )
         Pipeline.__init__(self, model, *args, **kwargs)
-        self.search = ModelSearch(self.model, quantize)
-        self.writer, self.cores = None, self.search.cores
+        self.search = ModelSearch(self.model, quantize, _judge_file(self.model.name_or_path, metadata.judge))
+        self.writer, self.cores, self.judge = None, self.search.cores, None
         if metadata.trained_here:
             tokens = ArticleTokenizer.for_model(self.tokenizer, config)
             self.writer = Writer(tokens, self.search, metadata.known_words, uses_all_beams=converts)
@@ -82,7 +86,9 @@ class HeadlinePipeline(Headliner, Pipeline):
     def _forward(self, articles: Sequence[Any], **settings: Any) -> list[Result]:
         if self.writer is None:
             return self._summarize(articles, **settings)
-        if self.search.refresh() and not settings.get("do_sample"):  # a seed must give one order of draws
+        converted = self.search.refresh()
+        self.judge = OnnxJudge.of(self.writer.tokens, converted)
+        if converted and not settings.get("do_sample"):  # a seed must give one order of draws
             return super().write_batch(articles, settings)
         return self.write_part(articles, settings)
 
@@ -102,3 +108,12 @@ class HeadlinePipeline(Headliner, Pipeline):
 
         found = stock_search(self.model, pad(rows, self.tokenizer.pad_token_id).to(self.device), settings)
         return [[described(ids) for _, ids in best] for best in found]
+
+
+def _judge_file(model: str, name: str | None) -> Path | None:
+    """`model` is a folder or a Hub id."""
+    if (found := judge_file(Path(model), name)) or not name or Path(model).exists():
+        return found
+    with suppress(OSError):
+        return Path(cached_file(model, name))
+    return None

@@ -21,6 +21,7 @@ class Metadata:
     control_tokens: int = 0  # how many follow the unknown token
     spare_tokens: int = 0  # the last of the vocabulary, which stand for an article's unknown words
     pretrained_decoder: bool = False  # whether it knows more words than its training text has
+    judge: str | None = None  # the file of a learnt judge that can read this model's encoder
     origin: Mapping[str, Any] | None = None  # see `provenance.origin.Origin`
 
     @classmethod

@@ -2,25 +2,27 @@
 
 from collections.abc import Sequence
 from importlib.util import find_spec
+from pathlib import Path
 from threading import Lock
 from typing import Any
 
 import torch
+from safetensors.numpy import load_file
 
 from ..writing.interfaces import Found, Query, Settings
 from .onnx_search import OnnxSearch
 from .options import SearchOptions
 from .running import run_search, weights_stamp
-from .sessions import Cores, Sessions
+from .sessions import Cores
 from .stock_search import pad, stock_search
 from .transformer_graphs import convert, is_convertible
 
 
 class ModelSearch:
-    """Without `quantize`, a converted model keeps its float32 arithmetic."""
+    """Without `quantize`, a converted model keeps its float32 arithmetic. `judge` is a judge's weights."""
 
-    def __init__(self, model: Any, quantize: bool = True) -> None:
-        self.model, self.quantize = model, quantize
+    def __init__(self, model: Any, quantize: bool = True, judge: Path | None = None) -> None:
+        self.model, self.quantize, self.judge = model, quantize, judge
         self.cores = Cores(torch.get_num_threads)
         self._stamp: list[Any] = []
         self._converted: OnnxSearch | None = None
@@ -54,9 +56,9 @@ class ModelSearch:
                 self._converted, self._stamp = None, []
             elif (stamp := weights_stamp(model)) != self._stamp:
                 weights = {name: value.float().numpy() for name, value in model.state_dict().items()}
-                graphs = convert(config := model.config.to_dict(), weights, self.quantize)
-                sessions = (Sessions(graph, self.cores) for graph in graphs)
-                self._converted, self._stamp = OnnxSearch(config, self.defaults, *sessions), stamp
+                config, judge = model.config.to_dict(), load_file(self.judge) if self.judge else None
+                graphs = convert(config, weights, judge, self.quantize)
+                self._converted, self._stamp = OnnxSearch(config, self.defaults, graphs, self.cores), stamp
             if self._converted:
                 self._converted.defaults = self.defaults
             return self._converted
@@ -66,4 +68,4 @@ class ModelSearch:
         is_installed = all(map(find_spec, ("onnx", "onnxruntime")))
         # An adapter can be switched off without any change to the weights, which a graph would not follow.
         is_plain = model.device.type == "cpu" and not hasattr(model, "peft_config")
-        return is_installed and is_plain and is_convertible(vars(model.config))
+        return is_installed and is_plain and is_convertible(model.config.to_dict())

@@ -9,17 +9,19 @@ import numpy as np
 from ..writing.interfaces import Found, Query, Settings
 from .beam_search import beam_search
 from .options import SearchOptions
-from .sessions import Sessions
+from .sessions import Cores, Sessions
 from .transformer_graphs import Config
 
 MASKED = np.float32(-1e9)
 
 
 class OnnxSearch:
-    """`encoder` and `step` are the graphs of `transformer_graphs`."""
+    """`graphs` are those of `transformer_graphs.convert`."""
 
-    def __init__(self, config: Config, defaults: Settings, encoder: Sessions, step: Sessions) -> None:
-        self.config, self.defaults, self.encoder, self.step = config, defaults, encoder, step
+    def __init__(self, config: Config, defaults: Settings, graphs: Sequence[bytes], cores: Cores) -> None:
+        self.config, self.defaults = config, defaults
+        self.encoder, self.step, *judge = (Sessions(graph, cores) for graph in graphs)
+        self.judge = judge[0] if judge else None
 
     def __call__(
         self, queries: Sequence[Query], settings: Settings, prefix: Sequence[int] = ()
@@ -33,8 +35,9 @@ class OnnxSearch:
 
     def encode(self, ids: Sequence[int], kept: dict[Any, Any]) -> list[np.ndarray]:
         """The article's states, then each decoder layer's keys and values, all (1, source, width)."""
-        if (key := tuple(ids[: self.config["max_position_embeddings"]])) not in kept:
-            kept[key] = self.encoder(np.array([key]), np.arange(len(key))[None])
+        tokens = np.array([ids[: self.config["max_position_embeddings"]]])
+        if (key := (self, *ids)) not in kept:
+            kept[key] = self.encoder(tokens, np.arange(tokens.shape[1])[None])
         return kept[key]
 
 

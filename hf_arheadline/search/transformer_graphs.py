@@ -1,4 +1,4 @@
-"""A BART or a Marian model as two ONNX graphs: one reads an article, and one advances a batch of beams."""
+"""A BART or a Marian model as ONNX graphs: to read an article, to advance beams, and to judge headlines."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -23,9 +23,10 @@ def is_convertible(config: Config) -> bool:
     )
 
 
-def convert(config: Config, weights: Weights, quantize: bool = True) -> tuple[bytes, bytes]:
+def convert(config: Config, weights: Weights, judge: Weights | None, quantize: bool = True) -> list[bytes]:
     quantize = quantize and config["d_model"] >= NARROWEST_QUANTIZED
-    return encoder_graph(Graph(weights, quantize), config), step_graph(Graph(weights, quantize), config)
+    graphs = [build(Graph(weights, quantize), config) for build in (encoder_graph, step_graph)]
+    return [*graphs, judge_graph(config, weights, judge)] if judge else graphs
 
 
 def encoder_graph(graph: Graph, config: Config) -> bytes:
@@ -89,14 +90,41 @@ def step_graph(graph: Graph, config: Config) -> bytes:
     return graph.serialize([*graph.outputs_of("TopK", 2, probs, tried), probs, *cache])
 
 
+def judge_graph(config: Config, weights: Weights, judge: Weights) -> bytes:
+    """The judge is laid out as the model's decoder, whose word vectors it shares, and sees both ways."""
+    graph = Graph({**judge, "model.shared.weight": weights["model.shared.weight"]}, quantize=True)
+    tokens, places, copied = (
+        graph.input(name, np.int64, 1, "length") for name in ("tokens", "places", "copied")
+    )
+    others = graph.input("others", np.float32, 1, 1, "length", "length")
+    article = graph.input("article", np.float32, 1, "source", config["d_model"])
+    heads, marks = (
+        config["decoder_attention_heads"],
+        graph.op("Gather", graph.weight("copied.weight"), copied),
+    )
+    states = embed(graph, config, "decoder", tokens, places, marks)  # (1, length, width)
+    for layer in (layer for layer in layer_names(config, "decoder") if f"{layer}.fc1.bias" in judge):
+        attended = graph.op(
+            "MultiHeadAttention", *project(graph, states, layer), "", "", others, num_heads=heads
+        )
+        states = add_attention(graph, states, attended, f"{layer}.self_attn")
+        queries = graph.linear(states, f"{layer}.encoder_attn.q_proj")
+        memory = graph.linears(article, *(f"{layer}.encoder_attn.{part}_proj" for part in "kv"))
+        attended = graph.op("MultiHeadAttention", queries, *memory, num_heads=heads)
+        states = add_attention(graph, states, attended, f"{layer}.encoder_attn")
+        states = feed_forward(graph, config, states, layer)
+    return graph.serialize([graph.linear(states, "head")])
+
+
 def layer_names(config: Config, side: str) -> list[str]:
     return [f"model.{side}.layers.{index}" for index in range(config[f"{side}_layers"])]
 
 
-def embed(graph: Graph, config: Config, side: str, tokens: str, places: str) -> str:
+def embed(graph: Graph, config: Config, side: str, tokens: str, places: str, *more: str) -> str:
     width = config["d_model"]
-    table = graph.weight("model.shared.weight") * np.float32(width**0.5 if config["scale_embedding"] else 1)
-    vectors = graph.op("Gather", table, tokens)
+    vectors = graph.op("Gather", graph.weight("model.shared.weight"), tokens)
+    scale = np.float32(width**0.5 if config["scale_embedding"] else 1)
+    vectors = graph.op("Sum", graph.op("Mul", vectors, scale), *more)
     if config["model_type"] == "marian":
         angles = np.arange(config["max_position_embeddings"])[:, None] / 10000 ** (
             np.arange(0, width, 2) / width

@@ -17,7 +17,7 @@ def write_set(writer: Writer, jobs: Sequence[Job], settings: Settings) -> None:
     def written(job: Job, controls: Controls) -> str:
         if controls.obeys(job.headlines[0].text, ended=True):
             return job.headlines[0].text
-        other = Job(job.article, replace(job.guard, controls=controls))
+        other = Job(job.article, replace(job.guard, controls=controls), job.judge)
         writer.write([other], {**settings, "num_return_sequences": 1})
         return other.headlines[0].text
 

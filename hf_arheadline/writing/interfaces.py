@@ -30,6 +30,24 @@ class Found(NamedTuple):
     tokens: list[int]
 
 
+class Verdict(NamedTuple):
+    """A judge's probabilities for one headline."""
+
+    usable: float  # that an editor would publish it as it is
+    false: float  # that it says what its article does not
+    wrong_words: list[float]  # that the fault shows at each of its words
+
+
+class Headline(NamedTuple):
+    text: str
+    score: float  # see `Found`
+    tokens: list[int]
+    verdict: Verdict | None = None
+
+
+Judge = Callable[[Article, Sequence[str]], list[Verdict]]
+
+
 class Tokens(Protocol):
     has_controls: bool
 

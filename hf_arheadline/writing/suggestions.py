@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import cycle, islice
 
+from .choosing import judged, merit
 from .guards import first_word, overlap
-from .interfaces import Settings
-from .writer import Headline, Job, Writer
+from .interfaces import Headline, Settings
+from .writer import Job, Writer
 
 MOST_OVERLAP = 0.7  # of two suggestions' words
 POOL_BEAMS = 8
@@ -49,6 +50,8 @@ def suggest(writer: Writer, jobs: Sequence[Job], count: int, settings: Settings)
         for (job, starts), pool in zip(waiting, pools, strict=True):
             _take_different(job, pool, count)
             starts |= {first_word(headline.text, opening) for headline in pool[:1]}
+    for job in jobs:
+        job.headlines[1:] = sorted(job.headlines[1:], key=merit, reverse=True)
 
 
 def _variants(job: Job) -> list[Job]:
@@ -59,9 +62,18 @@ def _variants(job: Job) -> list[Job]:
 
 
 def _take_different(job: Job, pool: list[Headline], count: int) -> None:
-    for headline in sorted(pool, key=lambda headline: -headline.score):
-        if len(job.headlines) == count:
-            break
-        is_new = all(overlap(headline.text, other.text) <= MOST_OVERLAP for other in job.headlines)
-        if is_new and job.guard.accepts(headline.text):
+    def is_new(headline: Headline) -> bool:
+        return not any(_is_near_copy(headline.text, other.text) for other in job.headlines)
+
+    pool = [
+        one for one in {one.text: one for one in pool}.values() if is_new(one) and job.guard.accepts(one.text)
+    ]
+    for headline in sorted(
+        judged(job.judge, job.article, pool) if job.judge else pool, key=merit, reverse=True
+    ):
+        if len(job.headlines) < count and is_new(headline):
             job.headlines.append(headline)
+
+
+def _is_near_copy(one: str, other: str) -> bool:
+    return overlap(one, other) > MOST_OVERLAP or one.startswith(f"{other} ") or other.startswith(f"{one} ")

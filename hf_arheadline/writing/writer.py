@@ -7,11 +7,11 @@ sound result are searched again: for shorter headlines, and then with every toke
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
-from typing import NamedTuple
 
+from .choosing import best_first
 from .controls import LENGTHS, Controls
 from .guards import Guard, without_stray_marks
-from .interfaces import Article, Query, Search, Settings, Tokens
+from .interfaces import Article, Headline, Judge, Query, Search, Settings, Tokens
 from .known_words import KnownWords
 
 LEAD_WORDS = 12  # of the article itself, where no search gives a sound headline
@@ -21,22 +21,16 @@ STEERED_BEAMS = 8  # of a search that has to make room for required tokens
 DEFAULT_MAX_LENGTH = 20  # as in `generate()`
 
 
-class Headline(NamedTuple):
-    text: str
-    score: float  # see `Found`
-    tokens: list[int]
-
-
 @dataclass(eq=False)
 class Job:
     """One article, the rules for its headlines, and those that have been found."""
 
     article: Article
     guard: Guard
+    judge: Judge | None = None
     words: int | None = None  # the length to ask the model for
     style: str | None = None  # the style to ask it for, where the editor has asked for none
     headlines: list[Headline] = field(default_factory=list)
-    unmet: list[str] = field(default_factory=list)  # the controls that were given up
     alert: str = ""  # see `headline_sets`
     search: str = ""
 
@@ -50,8 +44,12 @@ class Writer:
         if known_words:
             self.is_known = lru_cache(REMEMBERED_WORDS)(KnownWords(known_words).__contains__)
 
-    def job(self, article: Article, controls: Controls, guards: bool = True) -> Job:
-        return Job(article, Guard(article.sentences, controls, self.is_known, self.tokens.spell, guards))
+    def job(
+        self, article: Article, controls: Controls, guards: bool = True, judge: Judge | None = None
+    ) -> Job:
+        return Job(
+            article, Guard(article.sentences, controls, self.is_known, self.tokens.spell, guards), judge
+        )
 
     def setting(self, settings: Settings, name: str) -> int | None:
         return settings.get(name) or self.search.defaults.get(name)
@@ -61,7 +59,7 @@ class Writer:
         if not jobs:
             return
         controls, count = jobs[0].guard.controls, self.setting(settings, "num_return_sequences") or 1
-        if self.uses_all_beams and not self.setting(settings, "do_sample"):
+        if (self.uses_all_beams or jobs[0].judge) and not self.setting(settings, "do_sample"):
             settings = {
                 **settings,
                 "num_return_sequences": max(count, self.setting(settings, "num_beams") or 1),
@@ -70,10 +68,12 @@ class Writer:
         def unsolved(waiting: Sequence[Job], pools: list[list[Headline]], fewest: int = count) -> list[Job]:
             left = []
             for job, pool in zip(waiting, pools, strict=True):
-                if len(sound := self.sound(job, pool)[:count]) >= fewest:
-                    job.headlines = sound + sound[-1:] * (count - len(sound))
-                else:
+                if len(sound := self.sound(job, pool)) < fewest:
                     left.append(job)
+                    continue
+                if job.judge:
+                    sound = best_first(job.judge, job.article, sound, wants_all=count > 1)
+                job.headlines = (sound + sound[-1:] * count)[:count]
             return left
 
         def under_guard(waiting: Sequence[Job], opening: str | None) -> list[Job]:
@@ -102,8 +102,6 @@ class Writer:
             failed = under_guard(failed, controls.opening)
         for job in failed:
             job.headlines = [self._salvage(job)] * count
-        for job in jobs:
-            job.unmet = controls.unmet(job.headlines[0].text)
 
     def candidates(
         self, jobs: Sequence[Job], settings: Settings, opening: str | None, guarded: bool = False
@@ -139,7 +137,7 @@ class Writer:
             most = self.setting(settings, "max_new_tokens") or longest - 1
             settings = {**settings, "max_length": 1 + len(prefix) + most, "max_new_tokens": None}
         queries = list(map(query, jobs))
-        if queries[0].required:
+        if any(query.required for query in queries):
             settings = {**settings, "num_beams": max(STEERED_BEAMS, self.setting(settings, "num_beams") or 1)}
         found = self.search(queries, settings, prefix)
         return [
@@ -148,16 +146,16 @@ class Writer:
         ]
 
     def sound(self, job: Job, pool: Sequence[Headline]) -> list[Headline]:
-        """Those that keep the job's rules, with any that the limit on tokens has cut short last."""
+        """Those that keep the job's rules. One that ran out of tokens counts only if all did."""
         end, kept = self.search.defaults["eos_token_id"], []
         end = end[0] if isinstance(end, list) else end
-        for headline in sorted(pool, key=lambda headline: end not in headline.tokens[1:]):
+        for headline in pool:
             if job.guard.accepts(headline.text):
                 kept.append(headline)
             elif (text := without_stray_marks(headline.text)) != headline.text and job.guard.accepts(text):
                 tokens = [headline.tokens[0], *self.tokens.encode(text, job.article), end]
                 kept.append(Headline(text, headline.score, tokens))  # a stray quote needs no other search
-        return kept
+        return [headline for headline in kept if end in headline.tokens[1:]] or kept
 
     def _required(self, job: Job, opening: str | None) -> list[int]:
         """The tokens that the controls call for, and that a model may never think of."""
