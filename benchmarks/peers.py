@@ -1,4 +1,4 @@
-"""The stock BART that the pointer model is measured against, and its CTranslate2 conversion."""
+"""The peers: CTranslate2 for generation, and a small stock BART for the pointer model's training."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -36,13 +36,12 @@ def stock_bart(tokenizer: PreTrainedTokenizerBase) -> BartForConditionalGenerati
     return BartForConditionalGeneration(config)
 
 
-def converted_bart(tokenizer: PreTrainedTokenizerBase, folder: Path, precision: str, workers: int) -> Any:
+def translators(model: str, folder: Path, threads: int) -> dict[str, Any]:
+    """The same weights in CTranslate2 int8, with its threads on different articles or on one."""
     import ctranslate2
 
-    model = stock_bart(tokenizer)
-    model.config.normalize_before = False  # the converter asks for it
-    model.save_pretrained(folder / "bart")
-    tokenizer.save_pretrained(folder / "bart")
-    converter = ctranslate2.converters.TransformersConverter(str(folder / "bart"))
-    converted = converter.convert(str(folder / precision), quantization=precision, force=True)
-    return ctranslate2.Translator(converted, compute_type=precision, inter_threads=workers, intra_threads=1)
+    converted = ctranslate2.converters.TransformersConverter(model).convert(str(folder), quantization="int8")
+    return {
+        name: ctranslate2.Translator(converted, compute_type="int8", inter_threads=inter, intra_threads=intra)
+        for name, inter, intra in (("across", threads, 1), ("within", 1, threads))
+    }
