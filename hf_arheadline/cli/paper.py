@@ -54,7 +54,7 @@ def main(argv: list[str]) -> None:
 
 
 def _claim(folder: Path, command: dict[str, list[str]]) -> None:
-    """Systems that were trained in different sittings must have had the same data and budget."""
+    """Systems that were trained by different calls must have had the same data and budget."""
     saved = folder / "command.json"
     if saved.exists():
         for name, before in json.loads(saved.read_bytes()).items():

@@ -23,7 +23,10 @@ def load_model(name: str, **settings: Any) -> tuple[Any, Any]:
         if isinstance(model.config, HeadlineConfig):
             # Without this file transformers goes on in silence, with defaults that print unknown tokens.
             transformers.GenerationConfig.from_pretrained(source)
-        return model, transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+        try:
+            return model, transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+        except TypeError:  # T5's class takes only a unigram tokenizer.json, and AraT5's is BPE
+            return model, transformers.PreTrainedTokenizerFast.from_pretrained(source)
 
 
 def load_pipeline(model: str, device: str | None = None) -> Any:

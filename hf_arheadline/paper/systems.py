@@ -9,6 +9,7 @@ from typing import Any
 
 import torch
 
+from ..corpus.disk import atomic_file
 from ..inference.loading import load_pipeline
 from ..provenance.records import RESULTS
 from ..training.recipe import parse_recipe
@@ -30,9 +31,8 @@ def run_system(recipe: str, folder: Path, flags: Sequence[str], articles: list[s
         "training": json.loads((folder / RESULTS).read_bytes()),
         **_measure(folder, articles),
     }
-    partial = folder / f"{RECORD}.partial"
-    partial.write_text(json.dumps(record, ensure_ascii=False), "utf-8", "backslashreplace")
-    partial.replace(folder / RECORD)
+    with atomic_file(folder / RECORD) as new:
+        new.write_text(json.dumps(record, ensure_ascii=False), "utf-8", "backslashreplace")
     return record
 
 

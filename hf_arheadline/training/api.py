@@ -29,9 +29,15 @@ def train(
     with tempfile.TemporaryDirectory(prefix="arheadline-") as scratch:
         files = {}
         for name in ("train_data", "validation_data"):
-            if not isinstance(keys.get(name), str | os.PathLike | Sequence | None):
+            if hasattr(rows := keys.get(name), "to_parquet"):
                 files[name] = str(Path(scratch, f"{name}.parquet"))
-                keys[name].to_parquet(files[name])
+                rows.to_parquet(files[name])
+            elif rows and not all(isinstance(one, str | os.PathLike) for one in _listed(rows)):
+                raise InputError(f"{name} must be a path, a list of paths or a Dataset")
         parsed = parse_recipe([os.fspath(recipe), *as_flags(keys | files)])
         lasting = {name: value for name, value in parsed.resolved.items() if name not in files}
         return run.train(replace(parsed, resolved=lasting), callbacks)
+
+
+def _listed(value: Any) -> Sequence[Any]:
+    return value if isinstance(value, list | tuple) else [value]

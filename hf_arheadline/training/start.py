@@ -1,10 +1,8 @@
 """What one process builds for all before the first step: clean rows, tokenizer, tokens, untrained model."""
 
-import gc
 import logging
 import shutil
 import tempfile
-import traceback
 from pathlib import Path
 
 import numpy as np
@@ -34,18 +32,7 @@ def build_start(folder: RunFolder, recipe: Recipe) -> None:
         )
     folder.check(recipe.resolved, recipe.training.overwrite)
     recipe.model.check(recipe)
-    # Windows cannot delete the rows' files while they are mapped, so nothing may still refer to them.
-    with tempfile.TemporaryDirectory(prefix="arheadline-") as scratch:
-        try:
-            _fill(folder, recipe, _prepared_corpus(recipe, scratch))
-        except BaseException as error:
-            traceback.clear_frames(error.__traceback__)
-            raise
-        finally:
-            gc.collect()
-
-
-def _fill(folder: RunFolder, recipe: Recipe, corpus: Prepared) -> None:
+    corpus = _prepared_corpus(recipe)
     data, seed = recipe.data, recipe.training.seed
     rows = _sample(corpus.splits["train"], data.max_train_samples, seed)
     if len(rows) < MIN_ROWS:
@@ -85,22 +72,20 @@ def _fill(folder: RunFolder, recipe: Recipe, corpus: Prepared) -> None:
     partial.rename(folder.path / START)
 
 
-def _prepared_corpus(recipe: Recipe, scratch: str) -> Prepared:
+def _prepared_corpus(recipe: Recipe) -> Prepared:
     data, inputs = recipe.data, recipe.data.train_data or []
     if len(inputs) == 1 and is_prepared(inputs[0]):
         if data.validation_data:
             raise InputError(
                 "a prepared folder has its own validation rows; give --validation_data to prepare"
             )
-        return load_prepared(inputs[0], scratch)
+        return load_prepared(inputs[0])
     read_options = ReadOptions.of(data)
     split_options = SplitOptions(test_size=0, seed=recipe.training.seed)
-    output = Path(scratch, "prepared")
-    report = prepare(
-        inputs, output, read_options, split_options, data.validation_data or (), statistics=False
-    )
-    logger.info("%s\n", report)
-    return load_prepared(output, scratch)
+    with tempfile.TemporaryDirectory(prefix="arheadline-") as scratch:
+        output, held_out = Path(scratch, "prepared"), data.validation_data or ()
+        logger.info("%s\n", prepare(inputs, output, read_options, split_options, held_out, statistics=False))
+        return load_prepared(output)
 
 
 def _sample(rows: Dataset, most: int | None, seed: int) -> Dataset:

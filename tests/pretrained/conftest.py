@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 import torch
 import transformers as hf
-from tokenizers import Tokenizer, models, pre_tokenizers, trainers
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 
 from hf_arheadline.cli.main import main
 
@@ -88,6 +88,19 @@ def _t5(letters=LETTERS):
     return model, tokenizer
 
 
+def _arat5():
+    """Its tokenizer.json is BPE, which the tokenizer class that it names cannot load."""
+    backend = Tokenizer(models.BPE(unk_token="<unk>"))
+    backend.pre_tokenizer, backend.decoder = pre_tokenizers.Metaspace(), decoders.Metaspace()
+    backend.post_processor = processors.TemplateProcessing("$A </s>", special_tokens=[("</s>", 1)])
+    roles = {"pad_token": "<pad>", "eos_token": "</s>", "unk_token": "<unk>"}
+    trainer = trainers.BpeTrainer(special_tokens=[*roles.values(), "<extra_id_0>"], show_progress=False)
+    backend.train_from_iterator(HEADLINES + ARTICLES, trainer)
+    model = _t5()[0]
+    model.resize_token_embeddings(backend.get_vocab_size(), mean_resizing=False)
+    return model, type("T5Tokenizer", (hf.PreTrainedTokenizerFast,), {})(tokenizer_object=backend, **roles)
+
+
 def _mbart(tokenizer_class=hf.MBartTokenizer):
     tokenizer = tokenizer_class(vocab=_unigram(["<s>", "<pad>", "</s>", "<unk>"]))
     sizes = {"layers": 1, "attention_heads": 2, "ffn_dim": 64}
@@ -106,6 +119,7 @@ FAMILIES = {
     "xlmr": _xlmr,
     "t5": _t5,
     "english-t5": lambda: _t5(list("abc")),
+    "arat5": _arat5,
     "mbart": _mbart,
     "arabart": lambda: _mbart(hf.BarthezTokenizer),
 }

@@ -30,7 +30,9 @@ def adapter(fit, checkpoint, tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("kind", ["starter", "transformer", "t5", "arabart", "bert", "xlmr", "warm-pointer"])
+@pytest.mark.parametrize(
+    "kind", ["starter-tiny", "transformer", "t5", "arabart", "bert", "xlmr", "warm-pointer"]
+)
 def test_an_adapter_reloads_and_merges_to_the_same_logits(
     kind, fit, checkpoint, small_pointer, in_training, logits, pairs, tmp_path
 ):
@@ -41,7 +43,9 @@ def test_an_adapter_reloads_and_merges_to_the_same_logits(
         recipe, keys, start = "camelbert", small_pointer, checkpoint("bert")
     elif kind in ("bert", "xlmr"):
         recipe, keys, start = "camelbert", {"architecture": "bert2bert", "keep_layers": 1}, checkpoint(kind)
-    elif kind != "starter":
+    elif kind == "starter-tiny":
+        start = kind
+    else:
         recipe, start = "arat5-lora", checkpoint(kind)
     assert fit(recipe, folder, start, **keys, **LORA) == 0
     model, tokenizer = load_model(str(folder))
@@ -182,7 +186,7 @@ def test_lora_is_refused_before_any_work(fit, checkpoint, adapter, tmp_path, cap
         assert fit(recipe, tmp_path / "new", start, **keys) == 1
         (message,) = capsys.readouterr().err.splitlines()
         assert reason in message and not (tmp_path / "new").exists()
-    assert fit("finetune", tmp_path / "new", lora_target_modules="lstm", **LORA) == 1
+    assert fit("finetune", tmp_path / "new", "starter-tiny", lora_target_modules="lstm", **LORA) == 1
     assert "no layer lstm can take LoRA" in capsys.readouterr().err
     assert fit("finetune", adapter, adapter, overwrite=True) == 1
     assert "is the model to start from" in capsys.readouterr().err and weights(adapter)

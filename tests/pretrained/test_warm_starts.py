@@ -140,7 +140,9 @@ def test_accumulation_does_not_scale_the_loss(family, fit, checkpoint, tmp_path)
         ("camelbert", "bert", {"keep_layers": 3}, "keep_layers is 3"),
         ("camelbert", "bert", BERT2BERT | {"hidden_size": 64}, "hidden_size does not apply"),
         ("camelbert", "bert", BERT2BERT | {"max_source_length": 500}, "more than 198 tokens"),
-        ("finetune", None, {"max_source_length": 500}, "keeps its own"),
+        ("finetune", None, {"model_name_or_path": "starter-tiny", "max_source_length": 500}, "keeps its own"),
+        ("finetune", None, {"model_name_or_path": "starter-tiny", "source_prefix": "x"}, "keeps its own"),
+        ("finetune", "t5", {"frozen_layers": 1}, "no BART or Marian"),
         ("pointer", None, {"architecture": "bert2bert"}, "--model_name_or_path is required"),
     ],
 )

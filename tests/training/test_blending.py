@@ -7,6 +7,7 @@ import torch
 from hf_arheadline.cli.main import main
 from hf_arheadline.inference.loading import load_model
 from hf_arheadline.training import blending
+from hf_arheadline.training.folder import RunFolder
 
 
 @pytest.fixture
@@ -62,7 +63,7 @@ def test_a_blend_that_validation_is_against_is_undone(finetune, train_arguments,
 def test_a_resumed_run_blends_with_the_first_start(finetune, always_blending, monkeypatch, tmp_path):
     whole = finetune("whole", num_train_epochs=2)
     with monkeypatch.context() as patch:
-        patch.setattr(shutil, "rmtree", lambda path, **_: None)  # the start and each checkpoint stay
+        patch.setattr(RunFolder, "remove", lambda *_: None)  # the start and each checkpoint stay
         cut = finetune("cut", num_train_epochs=2)
     (cut / "train_results.json").unlink()
     shutil.rmtree(cut / "checkpoint-4")

@@ -1,5 +1,6 @@
 import pytest
 
+from hf_arheadline import STARTER, STARTER_TINY
 from hf_arheadline.errors import InputError
 from hf_arheadline.training.recipe import parse_recipe
 
@@ -37,6 +38,8 @@ def test_a_file_is_read_as_people_write_it_and_a_flag_beats_it(tmp_path, encodin
         ("seed: 1", ["--max_minutes", "0"], "max_minutes must be above 0"),
         ("load_best_model_at_end: true\neval_strategy: epoch", [], "strategy"),
         ("metric_for_best_model: rouge", [], "one of loss, rouge1, rouge2, rougeL"),
+        ("report_to: wandb", [], "wandb is not installed"),
+        ("by_model_type: bart", [], "keys for each type of model"),
         ("a: [", [], "not valid YAML"),
         ("just words", [], "key: value"),
     ],
@@ -44,6 +47,21 @@ def test_a_file_is_read_as_people_write_it_and_a_flag_beats_it(tmp_path, encodin
 def test_a_fault_is_named(tmp_path, text, flags, message):
     with pytest.raises(InputError, match=message):
         parse(tmp_path, text, *flags)
+
+
+def test_the_defaults_of_finetune_follow_its_start():
+    bart, pointer, flagged = (
+        parse_recipe(["finetune", *PATHS, *flags])
+        for flags in ([], ["--model_name_or_path=starter-tiny"], ["--risk_share=0.5"])
+    )
+    assert (bart.model.base, bart.training.never_worse, bart.training.risk_share) == (STARTER, True, 0)
+    assert (pointer.model.base, pointer.training.never_worse) == (STARTER_TINY, False)
+    assert (pointer.training.risk_share, flagged.training.risk_share) == (0.35, 0.5)
+
+
+def test_a_recipe_that_names_no_start_continues_the_pointer_model(tmp_path):
+    """Such files were written for it."""
+    assert parse(tmp_path, "architecture: trained").model.base == STARTER_TINY
 
 
 def test_a_wrong_name_lists_the_recipes():
