@@ -77,6 +77,7 @@ _TOKEN = re.compile(
     rf"(?P<date>(?:ف[يى] )?(?:[ -]*+(?:الموافق )?{_DAY}){{1,2}})(?P<time>{_TIME})?"
     r"|(?P<site>(?:[A-Za-z\d]++[.-])*[A-Za-z\d]++\.[A-Za-z]{2,}+)"
     r"|[(\[](?P<bracketed>[^()\[\]]{2,40})[)\]]|[«\"“](?P<quoted>[^«»\"”]{2,25})[»\"”]"
+    rf"|(?<=\w )ل\w++(?= {_any_of(OUTLET_LAST_WORDS)}\b)"  # a speaker to an outlet: فلان لسكاي نيوز
     r"|(?P<separator>[-–—―:|/](?: ?[-–—―:|])*+)|(?P<word>[^\W\d_]++)\.?|\d++(?:[-:/.,]\d++)*+|[^\s,،]"
 )
 
@@ -86,6 +87,7 @@ _SIGNED = r".*[DT][AG]|P?[DT][OQ]|P[nPO]{0,3}A[DT]?|P?T"  # unmistakable, even w
 _AGENCY = r".*A[DT]?|P?G[DT]?|<?[nFPO]{1,3}>+"
 _PAPER = r"P?[OQ]|<[nFPO]{1,3}"
 _CITY = r"P[DT]?B?|P[nPO]{1,3}[DB]"  # perhaps with its country
+_SOURCE = f"{_AGENCY}|{_PAPER}|{_CITY}|D"
 _WRITER = r"P?W?F[nF]{1,3}B?"
 _ROUTE_OR_ASIDE = re.compile(r"P|[^RV]{1,5}(?:[-:]|$)")
 
@@ -100,7 +102,9 @@ def byline_end(sentence: str, start: int = 0) -> int:
         if candidate := _CANDIDATE.fullmatch(tags, 0, count):
             end = start + ends[count - 1]
             is_long = sentence.count(" ", end, end + MAX_CHARACTERS) >= LONG_LEAD_WORDS
-            rest = tags[count:] or ("x" if sentence[end : end + 2].strip() else "")
+            # Unknown words and a full stop make a short sentence, not a line of names.
+            line_ends = end == len(sentence) and not (sentence[-1] == "." and tags[-1] in "nF")
+            rest = tags[count:] or ("" if line_ends else "x")
             if _is_byline(candidate["parts"], candidate["closer"], rest, is_long):
                 return end + sentence.startswith(" ", end)
     return start
@@ -123,13 +127,14 @@ def _is_byline(tags: str, closer: str, rest: str, is_long: bool) -> bool:
 
     verb_follows = rest.startswith(("R", "V"))
     story_follows = verb_follows or rest.startswith("p") or is_long
-    has_source = has(f"{_AGENCY}|{_PAPER}|{_CITY}|D")
+    has_source = has(_SOURCE)
 
     if ends_with(_SIGNED):
         return True
     if not rest:  # a line of its own
         is_credit = re.search(r"Y|W[-:]F|^WF[nF]{1,2}$|^PF[nF]", tags)
-        return has_source or bool(is_credit) or (len(parts) > 1 and has(_WRITER))
+        is_title = not ends_with(f"{_SOURCE}|{_WRITER}") and (":" in tags or len(parts[-1]) > 3)
+        return bool(is_credit) or (not is_title and (has_source or (len(parts) > 1 and has(_WRITER))))
     if not closer:
         if len(parts) == 1:
             return tags == "A" and rest[0] == "R"
@@ -146,7 +151,7 @@ def _is_byline(tags: str, closer: str, rest: str, is_long: bool) -> bool:
     if set(parts) == {"P"}:
         return rest[0] == "R"
     if len(parts) == 1:
-        return bool(re.fullmatch("P[OQ]|[PW]F[nF]{1,3}|Pn[nF]{1,3}|W?F[nF]+[GQ]", tags)) and verb_follows
+        return bool(re.fullmatch("P[OQ]|[PW]F[nF]{1,3}|Pn[nF]{1,3}", tags)) and verb_follows
     if ends_with(f"{_CITY}|{_PAPER}"):
         return story_follows or has(_AGENCY)
     if has(_AGENCY) or (has_source and has(_WRITER)):

@@ -83,7 +83,7 @@ def find_article(page: HtmlElement, url: str = "") -> Article:
     body = find_body(page, headline, heading)
     if "\ufffd" in headline + body:
         raise UnreadablePage("the text is damaged, or in an encoding that --encoding must name")
-    if is_error_page(headline or " ".join(map(text_of, page.iter("h1"))), body):
+    if is_error_page([headline, *map(text_of, page.xpath("(//h1)[1]"))], body):
         raise ErrorPage("it is a site's error page, such as «الصفحة غير موجودة», and not a story")
     source = ""
     with suppress(ValueError):

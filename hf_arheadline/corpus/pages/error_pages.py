@@ -22,9 +22,9 @@ _ERROR = re.compile(
 )
 
 
-def is_error_page(headline: str, body: str) -> bool:
+def is_error_page(headings: list[str], body: str) -> bool:
     """Stories about outages use these words too, so the message must be a headline or a first sentence."""
     opening = re.split("[.!؟\n]", body, maxsplit=1)[0]
-    if _ERROR.fullmatch(comparable(headline)):
+    if any(_ERROR.fullmatch(comparable(heading)) for heading in headings):
         return True
     return len(body.split()) < _ERROR_PAGE_WORDS and bool(_MISSING_PAGE.match(comparable(opening)))
