@@ -53,6 +53,12 @@ class RunFolder:
         if not (self.last_checkpoint() and (path / RECIPE).exists()):
             return
         before = with_defaults(yaml.safe_load((path / RECIPE).read_bytes()))
+        # Other keys follow from the start, so a change of that is the one to name.
+        if (start := before.get("model_name_or_path")) and start != recipe.get("model_name_or_path"):
+            raise InputError(
+                f"cannot resume {path}, which started from another model. "
+                f"Give --model_name_or_path {start}, or pass --overwrite to start again"
+            )
         if changes := [
             f"{name} was {before.get(name)} and is now {recipe.get(name)}"
             for name in sorted({*before, *recipe} - _FREE_KEYS)
