@@ -9,6 +9,7 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM, PreTrainedConfig, pi
 from .inference.auto import AutoHeadlineModel
 from .inference.pipeline import HeadlinePipeline
 from .modeling.pointer import PointerForConditionalGeneration
+from .modeling.prefix_lm import PrefixLMForConditionalGeneration
 from .modeling.recurrent import (
     AttentionForConditionalGeneration,
     CopyNetForConditionalGeneration,
@@ -19,6 +20,7 @@ from .shipping import names_shipped_code, ship_code
 
 MODEL_CLASSES = (
     PointerForConditionalGeneration,
+    PrefixLMForConditionalGeneration,
     WarmPointerForConditionalGeneration,
     Seq2SeqForConditionalGeneration,
     AttentionForConditionalGeneration,

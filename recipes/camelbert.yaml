@@ -1,25 +1,32 @@
-# A pretrained BERT or RoBERTa encoder under the pointer model's copying decoder.
-architecture: warm-pointer
+# A pretrained BERT, RoBERTa or XLM-R that learns to write, as a prefix language model.
+architecture: prefix-lm
 model_name_or_path: CAMeL-Lab/bert-base-arabic-camelbert-msa-sixteenth
-hidden_size: 256
-intermediate_size: 768
-forms_per_token: 5
+max_target_length: 32
 
 muon: true
+learning_rate: 0.001  # of new weights, and of an adapter
+pretrained_learning_rate: 0.00007
 adam_beta2: 0.98
-weight_decay: 0.1
+adam_epsilon: 0.000001
+weight_decay: 0.02
 warmup_steps: 0.05
-learning_rate: 0.003
-pretrained_learning_rate: 0.00005
-embedding_lr_factor: 2.5
+label_smoothing_factor: 0.1
 num_train_epochs: 5
-per_device_train_batch_size: 32
+per_device_train_batch_size: 16
 
 eval_strategy: epoch
 save_strategy: epoch
-per_device_eval_batch_size: 64
+per_device_eval_batch_size: 32
 metric_for_best_model: rougeL
 load_best_model_at_end: true
 save_total_limit: 1
 logging_steps: 100
 report_to: tensorboard
+
+by_gpu_memory:
+  10:
+    per_device_train_batch_size: 64
+    pretrained_learning_rate: 0.0001
+    per_device_eval_batch_size: 128
+    compile_blocks: true
+    dataloader_num_workers: 2

@@ -30,3 +30,11 @@ load_best_model_at_end: true
 save_total_limit: 1
 logging_steps: 100
 report_to: tensorboard
+
+by_gpu_memory:
+  10:
+    per_device_train_batch_size: 256
+    learning_rate: 0.001
+    per_device_eval_batch_size: 256
+    compile_blocks: true
+    dataloader_num_workers: 2

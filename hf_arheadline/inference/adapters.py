@@ -19,6 +19,7 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM, GenerationConfig
 from ..bundled import BUNDLED, bundled_name
 from ..errors import InputError
 from .checkpoints import ADAPTER_BASE, cut_weights, load_part, loading_quietly
+from .encoder_weights import MODEL_TYPES, inherited_weights
 
 WEIGHTS = "adapter_model.safetensors"
 _FIRST_STARTER = "hf_arheadline.STARTER"  # as the adapters of release 0.4.0 name starter-tiny
@@ -99,6 +100,8 @@ def base_path(lora: LoraConfig) -> str:
 
 def encoder_weights(model: Any, name: str, pieces: list[int]) -> dict[str, Tensor]:
     """What a warm-started model takes from the encoder `name`, under the model's own names."""
+    if model.config.model_type in MODEL_TYPES:
+        return inherited_weights(model.config, name, pieces)
     places = ["encoder.reader"] if hasattr(model.encoder, "reader") else ["encoder", "decoder"]
     weights: dict[str, Tensor] = {}
     for place in places:

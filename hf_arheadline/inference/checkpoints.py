@@ -85,13 +85,16 @@ def weights_digest(model: Any) -> str:
     return hashlib.sha256(b"".join(digests)).hexdigest()
 
 
-def load_part(name: str, layers: int | None, as_decoder: bool = False) -> tuple[Any, set[str]]:
+def load_part(
+    name: str, layers: int | None, as_decoder: bool = False, with_head: bool = False
+) -> tuple[Any, set[str]]:
     """Return a BERT's first layers, and the names of the weights that its checkpoint lacks."""
     import transformers
 
     settings: dict[str, Any] = {"num_hidden_layers": layers} if layers else {}
     settings |= {"is_decoder": as_decoder, "add_cross_attention": as_decoder, "dtype": "float32"}
-    loader = transformers.AutoModelForCausalLM if as_decoder else transformers.AutoModel
+    encoder = transformers.AutoModelForMaskedLM if with_head else transformers.AutoModel
+    loader = transformers.AutoModelForCausalLM if as_decoder else encoder
     verbosity = transformers.logging.get_verbosity()
     transformers.logging.set_verbosity_error()  # the report lists every layer left out on purpose
     try:

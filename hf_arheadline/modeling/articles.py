@@ -81,7 +81,7 @@ class ArticleTokenizer:
 
     @staticmethod
     def for_model(tokenizer: Any, config: Any) -> "ArticleTokenizer":
-        if not config.model_type.startswith("arheadline-"):
+        if not config.model_type.startswith("arheadline-") or Metadata.of(config).pretrained_decoder:
             return ArticleTokenizer(tokenizer, config)
         return (CopyingTokenizer if Metadata.of(config).spare_tokens else QuickTokenizer)(tokenizer, config)
 

@@ -124,8 +124,7 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
         return torch.ones_like(labels[:, 0]), 0
 
     def prepare_decoder_input_ids_from_labels(self, labels: Tensor) -> Tensor:
-        tokens = F.pad(labels[..., :-1], (1, 0), value=self.config.decoder_start_token_id)
-        return tokens.masked_fill(tokens == IGNORED, self.config.pad_token_id)
+        return shift_right(labels, self.config)
 
     def _first_cache(self, tokens: Tensor) -> DecoderCache:
         zeros = (self.generator_bias.new_zeros(*tokens.shape[:2], size) for size in self.decoder.state_sizes)
@@ -209,6 +208,12 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
     def compile_search(self) -> bool:
         """Move the search to ONNX Runtime now, and not once it has had enough work. Say whether it could."""
         return compile_search(self, self.generation_config.num_beams or 1)
+
+
+def shift_right(labels: Tensor, config: Any) -> Tensor:
+    """The decoder's inputs for these labels. `config` is a model's, or its generation config."""
+    tokens = F.pad(labels[..., :-1], (1, 0), value=config.decoder_start_token_id)
+    return tokens.masked_fill(tokens == IGNORED, config.pad_token_id)
 
 
 def _log(probs: Tensor) -> Tensor:

@@ -61,6 +61,27 @@ class WarmPointerConfig(PointerConfig):
     pieces_per_token: int = 6
 
 
+class PrefixLMConfig(HeadlineConfig):
+    """A headline's positions start at `headline_position`, however long its article is."""
+
+    model_type = "arheadline-prefix-lm"
+
+    context_length: int = 128
+    headline_position: int = 128
+    max_position_embeddings: int = 512
+    hidden_size: int = 768
+    intermediate_size: int = 3072
+    num_attention_heads: int = 12
+    encoder_layers: int = 12
+    hidden_act: str = "gelu"
+    layer_norm_eps: float = 1e-5
+    dropout: float = 0.1
+    copy_share: float = 0.7
+    mask_token_id: int = 4
+    pretrained_decoder: bool = True
+    tie_word_embeddings: bool = True
+
+
 class Seq2SeqConfig(HeadlineConfig):
     """The last `spare_tokens` of the vocabulary stand for an article's own unknown words."""
 

@@ -10,6 +10,8 @@ import torch
 from safetensors.numpy import load_file
 
 from ..writing.interfaces import Found, Query, Settings
+from .decoders import has_decoder
+from .device_search import decoder_search
 from .onnx_search import OnnxSearch
 from .options import SearchOptions
 from .running import run_search, weights_stamp
@@ -46,6 +48,8 @@ class ModelSearch:
         input_ids = pad([query.ids for query in queries], self.defaults["pad_token_id"])
         if options and self.copies:
             return run_search(self.model, input_ids, options, queries, prefix)
+        if options and has_decoder(self.model):
+            return decoder_search(self.model, input_ids.to(self.model.device), options, queries, prefix)
         return stock_search(self.model, input_ids.to(self.model.device), settings, queries, prefix)
 
     def refresh(self) -> OnnxSearch | None:

@@ -1,15 +1,21 @@
 """Fit a pretrained encoder's tokenizer to Arabic headlines. Every change is inside `tokenizer.json`."""
 
 import json
-from collections.abc import Iterable
+import re
 from typing import Any
 
-from tokenizers import Regex, Tokenizer, decoders, normalizers, processors
+import numpy as np
+from tokenizers import Regex, Tokenizer, decoders, models, normalizers, processors
 from transformers import PreTrainedTokenizerFast
 
 from .normalization import WORD_START, build_decoder, build_normalizer
 
-_ROLES = ("pad_token", "unk_token", "cls_token", "sep_token")
+_ROLES = ("pad_token", "unk_token", "cls_token", "sep_token", "mask_token")
+# What a piece may spell. With single characters, and with bytes, any name or number can still be written.
+_NEEDED = re.compile(
+    r"[ء-غف-ي]+|[A-Za-z]{2}|[0-9]{2}|(19|20)[0-9]{2}|\.\.|.*\ufffd.*|[\x00-\u017f\u0600-\u06ff\u2000-\u20cf]?"
+)
+ALIGNMENT = 8  # a GPU multiplies faster with a vocabulary whose size is a multiple of this
 # WordPiece splits at every sign, and forgets whether a space stood beside it.
 _REJOINING = [
     (r"(?<=\p{Nd}) (?=[.,٫٬/-] \p{Nd})", ""),
@@ -45,15 +51,18 @@ def for_headlines(tokenizer: Any) -> PreTrainedTokenizerFast:
     return _wrap(backend, tokenizer)
 
 
-def trim(tokenizer: Any, words: Iterable[str]) -> tuple[PreTrainedTokenizerFast, list[int]]:
-    """Keep the pieces of these words, and all single characters. Also return the old ids that were kept."""
+def trim(tokenizer: Any) -> tuple[PreTrainedTokenizerFast, list[int]]:
+    """Keep the pieces that Arabic news needs. Also return the old ids that were kept.
+
+    No corpus has a say, so a teacher and a student with one vocabulary keep the same pieces of it.
+    """
     backend, vocabulary = tokenizer.backend_tokenizer, tokenizer.get_vocab()
     saved = json.loads(backend.to_str())
     model = saved["model"]
-    pieces = {piece for piece in vocabulary if len(piece.removeprefix("##").removeprefix(WORD_START)) <= 1}
+    spell = decoders.ByteLevel().decode if '"ByteLevel"' in json.dumps(saved["decoder"]) else "".join
+    texts = {piece: spell([piece]).removeprefix("##").lstrip(f" {WORD_START}") for piece in vocabulary}
+    pieces = {piece for piece, text in texts.items() if _NEEDED.fullmatch(text)}
     pieces |= {token["content"] for token in saved["added_tokens"]}
-    for word in words:  # twice, since some tokenizers spell a text's first word in their own way
-        pieces.update(backend.encode(f"{word} {word}", add_special_tokens=False).tokens)
     if "merges" in model:
         for left, right in reversed(model["merges"]):
             pieces |= {left, right} if left + right in pieces else set()
@@ -69,6 +78,20 @@ def trim(tokenizer: Any, words: Iterable[str]) -> tuple[PreTrainedTokenizerFast,
     for token in saved["added_tokens"]:
         token["id"] = new_ids[token["id"]]
     return _wrap(Tokenizer.from_str(json.dumps(saved)), tokenizer), kept
+
+
+def add_tokens(tokenizer: Any, tokens: list[str]) -> None:
+    """Append these as special tokens, and then unused ones up to a multiple of `ALIGNMENT`."""
+    unused = [f"<unused_{number}>" for number in range(-(len(tokenizer) + len(tokens)) % ALIGNMENT)]
+    tokenizer.add_tokens([*tokens, *unused], special_tokens=True)
+
+
+def word_starts(tokenizer: Any) -> np.ndarray:
+    """For each token, whether it begins a word. WordPiece marks the others, and the rest mark these."""
+    pieces = tokenizer.convert_ids_to_tokens(range(len(tokenizer)))
+    if isinstance(tokenizer.backend_tokenizer.model, models.WordPiece):
+        return np.array([not piece.startswith("##") for piece in pieces])
+    return np.array([piece[0] in (WORD_START, "Ġ") for piece in pieces])
 
 
 def _wrap(backend: Tokenizer, original: Any) -> PreTrainedTokenizerFast:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 import torch
@@ -43,7 +44,7 @@ class DataArguments:
     drop_least_copied: float = key(0.0, "Leave out this share of rows: those that copy the least.", SHARE)
     teacher: list[str] | None = key(None, "Models that write headlines for every passage, as further rows.")
     teacher_passages: int = key(5, "The most passages of an article, each from a sentence on.", POSITIVE)
-    teacher_headlines: str | None = key(None, "A file that keeps the teachers' headlines for later runs.")
+    teacher_headlines: str | None = key(None, "A folder that keeps the teachers' headlines for later runs.")
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ class HeadlineTrainingArguments(Seq2SeqTrainingArguments):
     start_rows: int = key(0, "Blend the starting weights back in, as if they were so many rows.", at_least(0))
     never_worse: bool = key(False, "Blend more of the start back in while validation is below the start's.")
     loss_per_row: bool = key(False, "Divide the summed loss by the batch's rows, and not by its tokens.")
+    compile_blocks: bool = key(False, "On a GPU, compile a Transformer's layers, for batches of one shape.")
     paper_settings: bool = key(False, "Put the paper's settings in place of the recipe's.")
     cpu_threads: int | None = key(None, "Threads a process. Left out, they share all cores.", POSITIVE)
     overwrite: bool = key(False, "Start again in an output folder that holds an earlier run.")
@@ -79,6 +81,7 @@ class HeadlineTrainingArguments(Seq2SeqTrainingArguments):
     )
     restore_callback_states_from_checkpoint: bool = key(True, "Resume the time budget and the patience too.")
     ddp_find_unused_parameters: bool | None = key(False, "Every weight takes part in every step.")
+    remove_unused_columns: bool = key(False, "The collator chooses the columns.")
     dataloader_pin_memory: bool = key(False, "Batches are too small to gain from it.")
 
     def __post_init__(self) -> None:
@@ -86,6 +89,8 @@ class HeadlineTrainingArguments(Seq2SeqTrainingArguments):
         if self.bf16 is None:
             self.bf16 = not self.fp16 and _has_bf16(self.use_cpu)
         super().__post_init__()
+        # With several GPUs in one process, each step would copy the layers.
+        self.compile_blocks &= self.device.type == "cuda" and self.n_gpu == 1 and bool(find_spec("triton"))
 
 
 def _has_bf16(on_cpu: bool) -> bool:

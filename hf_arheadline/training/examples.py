@@ -1,62 +1,89 @@
 """Turn a prepared corpus into tokens, and tokens into batches."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+import torch.nn.functional as F
 from datasets import Dataset, Features, List, Value
 
 from ..modeling.articles import ArticleTokenizer
 from ..modeling.base import IGNORED
 from ..search.stock_search import pad
 from ..writing.controls import style_of
-from ..writing.interfaces import Article
 from ..writing.known_words import WORD
+from .machine import helper_processes
 
 # The share of rows that get each control. Questions are few, and poor where nobody asked for one.
 WITH_STYLE = {"plain": 0.1, "quotation": 0.25, "question": 0.8}
 WITH_LENGTH, WITH_WORD = 0.15, 0.12
-_TOKENS = Features(
-    {"input_ids": List(Value("int32")), "labels": List(Value("int32")), "length": Value("int32")}
+LIKELIEST = 8  # tokens that a teacher names for each place of its headline
+ROWS_FOR_A_PROCESS = 5000  # fewer do not repay starting one
+Row = dict[str, Any]
+TOKENS = Features(
+    input_ids=List(Value("int32")),
+    labels=List(Value("int32")),
+    length=Value("int32"),  # batches are grouped by it
+    teacher_ids=List(Value("int32")),  # (target × likeliest,), or empty
+    teacher_probs=List(Value("float32")),
 )
+
+
+class Asked(NamedTuple):
+    """The controls of one row, as `with_controls` takes them."""
+
+    style: str | None = None
+    words: int | None = None
+    word: str | None = None
 
 
 def tokenize(
     rows: Dataset, articles: ArticleTokenizer, target_length: int, controls: bool = False
 ) -> Dataset:
-    """The rows were cleaned when they were prepared. Batches are grouped by `length`."""
+    """The rows were cleaned when they were prepared."""
+    return flat_map(rows, lambda row: [example(row, articles, target_length, controls)], TOKENS)
 
-    def encode(batch: dict[str, list[str]]) -> dict[str, Any]:
-        inputs, labels = [], []
-        for text, headline in zip(batch["article"], batch["headline"], strict=True):
-            article = articles.read([text])
-            inputs.append(_with_some_controls(headline, article, articles) if controls else article.ids)
-            labels.append(articles.labels(headline, article, target_length))
-        # Most models read equally many tokens of every article, so only their headlines differ in length.
-        varying = inputs if articles.metadata.lead_length else labels
-        return {"input_ids": inputs, "labels": labels, "length": list(map(len, varying))}
 
+def example(row: Row, articles: ArticleTokenizer, target_length: int, controls: bool | Asked) -> Row:
+    """`controls` are those that the headline was written for, or whether to draw some that it obeys."""
+    article = articles.read([row["article"]])
+    inputs, labels = article.ids, articles.labels(row["headline"], article, target_length)
+    if controls:
+        asked = controls if isinstance(controls, Asked) else _some_controls(row["headline"])
+        inputs = articles.with_controls(article, *asked)
+    # Most models read equally many tokens of every article, so only their headlines differ in length.
+    length = len(inputs if articles.metadata.lead_length else labels)
+    return {"input_ids": inputs, "labels": labels, "length": length, "teacher_ids": [], "teacher_probs": []}
+
+
+def flat_map(rows: Dataset, rows_from: Callable[[Row], Iterable[Row]], features: Features) -> Dataset:
+    def work(batch: dict[str, list[Any]]) -> dict[str, list[Any]]:
+        given = (dict(zip(batch, values, strict=True)) for values in zip(*batch.values(), strict=True))
+        made = [new for row in given for new in rows_from(row)]
+        return {name: [row[name] for row in made] for name in features}
+
+    processes = min(helper_processes(), len(rows) // ROWS_FOR_A_PROCESS)
     return rows.map(
-        encode,
+        work,
         batched=True,
         remove_columns=rows.column_names,
-        features=_TOKENS,
-        new_fingerprint=f"tokens-{len(rows)}",  # spares hashing the tokenizer; the cache is this run's own
+        features=features,
+        num_proc=processes if processes > 1 else None,
+        new_fingerprint=f"mapped-{len(rows)}",  # spares hashing the tokenizer
+        keep_in_memory=True,
         load_from_cache_file=False,
-        desc="Tokenising",
     )
 
 
-def _with_some_controls(headline: str, article: Article, articles: ArticleTokenizer) -> list[int]:
-    """The article with some controls that this headline obeys. The draw follows from its text."""
+def _some_controls(headline: str) -> Asked:
+    """Some that this headline obeys. The draw follows from its text."""
     draw, style, words = random.Random(headline), style_of(headline), len(headline.split())
     long_words = [word for word in WORD.findall(headline) if len(word) > 3]
     word = draw.choice(long_words) if long_words and draw.random() < WITH_WORD else ""
-    return articles.with_controls(
-        article,
+    return Asked(
         style if draw.random() < WITH_STYLE[style] else None,
         words if draw.random() < WITH_LENGTH * (3 if words < 6 else 1) else None,
         word,
@@ -75,10 +102,24 @@ def without_least_copied(tokens: Dataset, share: float) -> Dataset:
     return tokens.select(np.sort(np.argsort(copied, kind="stable")[int(share * len(tokens)) :]))
 
 
-def collate(examples: list[dict[str, Any]], pad_token_id: int) -> dict[str, torch.Tensor]:
-    input_ids = pad([example["input_ids"] for example in examples], pad_token_id)
-    labels = pad([example["labels"] for example in examples], IGNORED)
-    return {"input_ids": input_ids, "attention_mask": (input_ids != pad_token_id).long(), "labels": labels}
+def collate(
+    examples: list[Row], pad_token_id: int, shape: tuple[int, int] = (0, 0)
+) -> dict[str, torch.Tensor]:
+    """`shape` has the least lengths of the sources and of the targets."""
+
+    def column(name: str, padding: int, least: int) -> torch.Tensor:
+        padded = pad([example[name] for example in examples], padding)
+        return F.pad(padded, (0, max(0, least - padded.shape[1])), value=padding)
+
+    input_ids, labels = column("input_ids", pad_token_id, shape[0]), column("labels", IGNORED, shape[1])
+    batch = {"input_ids": input_ids, "attention_mask": (input_ids != pad_token_id).long(), "labels": labels}
+    if any(len(example.get("teacher_ids", ())) for example in examples):
+        probs = np.zeros((len(examples), labels.shape[1] * LIKELIEST), np.float32)
+        for row, example in zip(probs, examples, strict=True):
+            row[: len(example["teacher_probs"])] = example["teacher_probs"]
+        batch["teacher_ids"] = column("teacher_ids", 0, probs.shape[1]).view(*labels.shape, -1)
+        batch["teacher_probs"] = torch.from_numpy(probs).view(*labels.shape, -1)
+    return batch
 
 
 class SimilarLengths(torch.utils.data.Sampler[int]):

@@ -22,7 +22,8 @@ RECORD = ".written"  # holds an empty file at the path of each thing that traini
 # These hold the articles' tokens, and are removed when the run is finished.
 START, PARTIAL_START, FINGERPRINT = "work/start", "work/start.partial", "work/fingerprint"
 PARTIAL_RESULTS = f"work/{RESULTS}"
-WORK = (START, PARTIAL_START, FINGERPRINT, PARTIAL_RESULTS)
+TEACHER_HEADLINES = "work/teacher_headlines"  # which outlast a run that stops before its first checkpoint
+WORK = (TEACHER_HEADLINES, START, PARTIAL_START, FINGERPRINT, PARTIAL_RESULTS)
 MODEL_FILES = (
     "config.json", "generation_config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json",
     "adapter_config.json", "adapter_base.json", "adapter_model.safetensors",
@@ -77,7 +78,7 @@ class RunFolder:
             self.remove(*set(filter(_CHECKPOINT.fullmatch, self._recorded())) - {one.name for one in whole})
             _check_undamaged(whole)
         else:
-            self.remove(*self._recorded())
+            self.remove(*self._recorded() - (set() if overwrite else {TEACHER_HEADLINES}))
             self.record(RECIPE)
             text = _HEADER + yaml.safe_dump(recipe, allow_unicode=True)
             (self.path / RECIPE).write_bytes(text.encode(errors="backslashreplace"))

@@ -20,6 +20,7 @@ from .arguments import POSITIVE, SHARE, DataArguments, HeadlineTrainingArguments
 from .families import FAMILIES
 from .families.base import Family, Recipe
 from .families.from_encoder import load_config
+from .machine import gpu_gigabytes
 
 Keys = dict[str, Any]
 
@@ -33,6 +34,7 @@ _PACKAGE = Path(__file__).parents[1]
 # A wheel holds the recipes inside the package, a checkout beside it.
 RECIPES = _PACKAGE / "recipes" if (_PACKAGE / "recipes").is_dir() else _PACKAGE.parent / "recipes"
 BY_MODEL_TYPE = "by_model_type"  # a recipe's section of keys for when its start is of a certain type
+BY_GPU_MEMORY = "by_gpu_memory"  # and its section for a GPU of at least so many gigabytes
 _MODEL_KEYS = _fields(*FAMILIES.values())
 _ALL_KEYS = _fields(DataArguments, LoraArguments, HeadlineTrainingArguments) | _MODEL_KEYS
 _LORA_KEYS = {name for name in _ALL_KEYS if name.startswith("lora_")}
@@ -99,12 +101,20 @@ def as_flags(keys: Keys) -> list[str]:
 
 
 def _merged_keys(recipe: str, flags: Keys) -> Keys:
-    """From weakest to strongest: the file, its section for the start, the paper's settings, the flags."""
+    """From weakest to strongest: the file, its sections, the paper's settings, the flags."""
     written = _read(recipe)
     sections = written.pop(BY_MODEL_TYPE, None) or {}
     if not isinstance(sections, dict) or not all(isinstance(keys, dict) for keys in sections.values()):
         raise InputError(f"{BY_MODEL_TYPE} must give keys for each type of model, as finetune.yaml does")
+    by_memory = written.pop(BY_GPU_MEMORY, None) or {}
+    if not isinstance(by_memory, dict) or not all(
+        isinstance(size, int) and isinstance(keys, dict) for size, keys in by_memory.items()
+    ):
+        raise InputError(f"{BY_GPU_MEMORY} must give keys for each number of gigabytes, as teacher.yaml does")
     keys = _parse(as_flags(written))
+    for size in sorted(by_memory):
+        if not (keys | flags).get("use_cpu") and size <= gpu_gigabytes():
+            keys |= _parse(as_flags(by_memory[size]))
     if sections and (start := (keys | flags).get("model_name_or_path")):
         keys |= _parse(as_flags(sections.get(load_config(model_path(start)).model_type, {})))
     if (keys | flags).get("paper_settings"):

@@ -20,6 +20,7 @@ from ..modeling.articles import ArticleTokenizer
 from ..provenance.records import RESULTS, write_json
 from .blending import Weights, blend, trainable_copy
 from .checks import check_headlines
+from .denoising import DENOISING, Denoiser
 from .examples import collate
 from .families.base import Recipe
 from .folder import MODEL_FILES, PARTIAL_RESULTS, START, WORK, Rotation, RunFolder
@@ -27,6 +28,7 @@ from .machine import explaining_full_disk, tune_process
 from .pushing import Pushing
 from .start import build_start
 from .stopping import FiniteLoss, Interruption, Stopwatch, TimeBudget
+from .teaching import TAUGHT, teach
 from .trainer import HeadlineTrainer
 from .validation import Scorer, gains
 
@@ -50,6 +52,7 @@ def _train(recipe: Recipe, folder: RunFolder, callbacks: Sequence[TrainerCallbac
     with args.main_process_first(local=args.save_on_each_node, desc="building the start of the run"):
         if args.should_save:
             build_start(folder, recipe)
+    teach(folder.path, recipe)
 
     trainer = load_trainer(folder, recipe, [*callbacks, interruption, pushing])
     start = trainable_copy(trainer.model) if args.start_rows or args.never_worse else {}
@@ -96,13 +99,19 @@ def load_trainer(folder: RunFolder, recipe: Recipe, more: list[TrainerCallback])
         callbacks.append(EarlyStoppingCallback(args.early_stopping_patience))
     if args.max_minutes:
         callbacks.append(TimeBudget(args.max_minutes))
+    rows = [_load_rows(start / name) for name in ("train", TAUGHT) if (start / name).exists()]
+    shape = (model.config.context_length, recipe.data.max_target_length)
+    share = recipe.model.denoised_share
     return HeadlineTrainer(
         model=model,
         adapter=adapter,
         folder=folder,
         args=args,
-        train_dataset=_load_rows(start / "train").with_format("numpy"),
-        data_collator=partial(collate, pad_token_id=tokenizer.pad_token_id),
+        train_dataset=datasets.concatenate_datasets(rows).with_format("numpy"),
+        denoiser=Denoiser(start / DENOISING, tokenizer, shape, share) if share else None,
+        data_collator=partial(
+            collate, pad_token_id=tokenizer.pad_token_id, shape=shape if args.compile_blocks else (0, 0)
+        ),
         processing_class=tokenizer,
         callbacks=callbacks + more,
         **validation,

@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from datasets import Dataset, concatenate_datasets
+from datasets import Dataset
 
 from ..corpus.preparing import Prepared, SplitOptions, is_prepared, load_prepared, prepare
 from ..corpus.reading import ReadOptions
@@ -15,10 +15,12 @@ from ..modeling.articles import ArticleTokenizer
 from ..provenance.origin import record_origin
 from .building import build_model, save_first_adapter
 from .checks import ARTICLES_TRIED
+from .denoising import DENOISING, save_passages
 from .examples import tokenize, without_least_copied
 from .families.base import Recipe
 from .folder import PARTIAL_START, START, RunFolder
-from .teaching import taught_rows
+from .passages import passages_of
+from .teaching import PASSAGES
 
 MIN_ROWS = 8
 logger = logging.getLogger(__name__)
@@ -57,10 +59,11 @@ def build_start(folder: RunFolder, recipe: Recipe) -> None:
         tokenize(validation, articles, data.max_target_length).save_to_disk(partial / "validation")
         validation.save_to_disk(partial / "references")
     record_origin(model.config, data, recipe.model.base, rows, validation)
-    if data.teacher or data.teacher_headlines:
-        taught = taught_rows(rows, data.teacher or (), data.teacher_headlines, data.teacher_passages)
-        rows = rows.select_columns(taught.column_names)
-        rows = concatenate_datasets([rows, taught.cast(rows.features)])  # pandas saves another text type
+    corpora = [rows, *([_sample(corpus.unlabeled, data.max_train_samples, seed)] if corpus.unlabeled else [])]
+    if recipe.model.denoised_share:
+        save_passages(corpora, tokenizer, partial / DENOISING)
+    if (data.teacher or data.teacher_headlines) and (passages := passages_of(corpora, data.teacher_passages)):
+        passages.save_to_disk(partial / PASSAGES)
     articles.max_length = min(articles.max_length, data.training_source_length or articles.max_length)
     tokens = tokenize(rows, articles, data.max_target_length, articles.has_controls)
     without_least_copied(tokens, data.drop_least_copied).save_to_disk(partial / "train")
@@ -84,7 +87,8 @@ def _prepared_corpus(recipe: Recipe) -> Prepared:
     split_options = SplitOptions(test_size=0, seed=recipe.training.seed)
     with tempfile.TemporaryDirectory(prefix="arheadline-") as scratch:
         output, held_out = Path(scratch, "prepared"), data.validation_data or ()
-        logger.info("%s\n", prepare(inputs, output, read_options, split_options, held_out, statistics=False))
+        extras = {"statistics": False, "keep_unlabeled": bool(recipe.model.denoised_share)}
+        logger.info("%s\n", prepare(inputs, output, read_options, split_options, held_out, **extras))
         return load_prepared(output)
 
 

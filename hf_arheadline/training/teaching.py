@@ -1,86 +1,104 @@
-"""More pairs from the same articles: a better model writes a headline for each of their passages.
+"""Distillation: keep the teachers' headlines in a folder of parts, and make a student's rows of them.
 
-Bodies are some twenty times as long as the leads that real headlines teach a model to read.
+A part is named after its passages. So a run that was killed writes only the missing ones, processes share
+them out, and a part is never taken for that of other data.
 """
 
+import hashlib
 import logging
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import islice, pairwise
+from collections.abc import Iterator
 from pathlib import Path
 
-import torch
-from datasets import Dataset
+import numpy as np
+import pyarrow.parquet
+from datasets import Dataset, load_from_disk
+from tqdm import tqdm
+from transformers import AutoConfig, AutoTokenizer
 
+from ..corpus.disk import atomic_file, atomic_folder
 from ..errors import InputError
-from ..evaluation.words import split_words
-from ..inference.loading import load_pipeline
-from ..writing.cleaning import split_sentences
+from ..inference.checkpoints import weights_digest
+from ..modeling.articles import ArticleTokenizer
+from ..provenance.records import read_json, write_json
+from .examples import TOKENS, Asked, Row, example, flat_map
+from .families.base import Recipe
+from .folder import START, TEACHER_HEADLINES
+from .teachers import Teachers
 
-FEWEST_WORDS, MOST_WORDS = 20, 200  # of a passage
-FEWEST_WORDS_OF_A_LEAD = 8
-CANDIDATES = 4  # from each teacher
+PASSAGES, TAUGHT = "passages", "taught"  # in a run's start
+ABOUT = "teachers.json"
+PASSAGES_A_PART = 2048
 logger = logging.getLogger(__name__)
 
 
-def taught_rows(rows: Dataset, teachers: Sequence[str], kept_in: str | None, most: int) -> Dataset:
-    """`kept_in` is a file with a line for each passage. Where it exists, no teacher is asked."""
-    passages = passages_of(rows, most)
-    if kept_in and Path(kept_in).exists():
-        headlines = Path(kept_in).read_text("utf-8").split("\n")[:-1]
-        if len(headlines) != len(passages):
-            raise InputError(
-                f"{kept_in} has {len(headlines)} lines, and the data has {len(passages)} passages"
-            )
-    elif not teachers:
-        raise InputError(f"{kept_in} does not exist; name a --teacher to write it")
-    else:
-        logger.info("The teachers are writing headlines for %d passages", len(passages))
-        pools = zip(*(list(candidates(teacher, passages)) for teacher in teachers), strict=True)
-        headlines = [consensus(sum(pool, [])) for pool in pools]
-        if kept_in:
-            Path(kept_in).write_text("".join(f"{headline}\n" for headline in headlines), "utf-8")
-    taught = passages.add_column("headline", headlines, new_fingerprint="taught")
-    return taught.select([row for row, headline in enumerate(headlines) if headline])
+def teach(run: Path, recipe: Recipe) -> None:
+    """Give a run's start its `TAUGHT` rows, if it has `PASSAGES`. Every process calls this."""
+    start, args = run / START, recipe.training
+    if not (start / PASSAGES).exists() or (start / TAUGHT).exists():
+        return
+    passages = load_from_disk(start / PASSAGES, keep_in_memory=True)
+    kept = Path(recipe.data.teacher_headlines or run / TEACHER_HEADLINES)
+    parts = [
+        passages.select(range(first, min(first + PASSAGES_A_PART, len(passages))))
+        for first in range(0, len(passages), PASSAGES_A_PART)
+    ]
+    files = [kept / f"{_digest(part)}.parquet" for part in parts]
+    if recipe.data.teacher:
+        teachers = Teachers(recipe.data.teacher, args.device)
+        _claim(kept, teachers)
+        _write(teachers, list(zip(files, parts, strict=True))[args.process_index :: args.world_size])
+    args.distributed_state.wait_for_everyone()
+    if not all(map(Path.exists, files)):
+        raise InputError(f"{kept} lacks headlines for these rows. Name a --teacher to write them")
+    if args.should_save:
+        with atomic_folder(start / TAUGHT) as partial:
+            _student_rows(passages, files, start, recipe.data.max_target_length).save_to_disk(partial)
+    args.distributed_state.wait_for_everyone()
 
 
-def passages_of(rows: Dataset, most: int) -> Dataset:
-    """Each article from each of its sentences on, the first included, and at most so many times."""
-    counts = Counter(word for batch in rows.iter(1000) for text in batch["article"] for word in text.split())
-
-    def passages(article: str) -> Iterator[str]:
-        words, start = article.split(), 0
-        for sentence in split_sentences(article):
-            passage, length = words[start : start + MOST_WORDS], len(sentence.split())
-            start += length
-            if length >= FEWEST_WORDS_OF_A_LEAD and len(passage) >= FEWEST_WORDS:
-                # A later sentence mostly opens with «و», and a lead never does.
-                if passage[0][0] == "و" and 10 * counts[passage[0][1:]] > counts[passage[0]]:
-                    passage[0] = passage[0][1:]
-                yield " ".join(passage)
-
-    return rows.map(
-        lambda batch: {
-            "article": [passage for text in batch["article"] for passage in islice(passages(text), most)]
-        },
-        batched=True,
-        remove_columns=rows.column_names,
-        new_fingerprint="passages",
-        load_from_cache_file=False,
-    )
+def _digest(part: Dataset) -> str:
+    return hashlib.sha256("\n".join(part[:]["article"]).encode()).hexdigest()[:24]
 
 
-def candidates(teacher: str, passages: Dataset, batch_size: int = 256) -> Iterator[list[str]]:
-    pipeline = load_pipeline(teacher)
-    settings = {"num_beams": CANDIDATES, "num_return_sequences": CANDIDATES, "guards": False}
-    for batch in passages.iter(batch_size):
-        with torch.autocast("cuda", torch.bfloat16, enabled=pipeline.device.type == "cuda"):
-            results = pipeline(batch["article"], batch_size=batch_size, **settings)
-        yield from ([result["summary_text"] for result in some] for some in results)
+def _claim(kept: Path, teachers: Teachers) -> None:
+    """Record whose headlines the folder has, and the tokens that the first teacher's ids stand for."""
+    tokenizer = teachers.readers[0][0]
+    about = {
+        "weights": list(map(weights_digest, teachers.models)),
+        "tokens": tokenizer.convert_ids_to_tokens(range(len(tokenizer))),
+    }
+    if kept.is_file() or ((kept / ABOUT).exists() and read_json(kept / ABOUT) != about):
+        raise InputError(f"{kept} is no folder of these teachers' headlines. Delete it, or name another")
+    with atomic_file(kept / ABOUT) as partial:
+        write_json(partial, about)
 
 
-def consensus(headlines: Sequence[str]) -> str:
-    """The one that shares most words and pairs of words with the others: the choice of least risk."""
-    grams = [{*words, *pairwise(words)} for words in map(split_words, headlines)]
-    agreement = [sum(len(one & other) / (len(one) + len(other) or 1) for other in grams) for one in grams]
-    return headlines[agreement.index(max(agreement))]
+def _write(teachers: Teachers, parts: list[tuple[Path, Dataset]]) -> None:
+    missing = {file: part for file, part in parts if not file.exists()}
+    logger.info("The teachers are writing headlines for %d passages", sum(map(len, missing.values())))
+    tables = teachers.write(part[:]["article"] for part in missing.values())
+    for file, table in zip(tqdm(missing, "Teaching", unit=" parts", disable=None), tables, strict=True):
+        with atomic_file(file) as partial:
+            pyarrow.parquet.write_table(table, partial)
+
+
+def _student_rows(passages: Dataset, files: list[Path], start: Path, target_length: int) -> Dataset:
+    tokenizer = AutoTokenizer.from_pretrained(start)
+    articles = ArticleTokenizer.for_model(tokenizer, AutoConfig.from_pretrained(start))
+    own_ids = tokenizer.get_vocab()
+    student_ids = np.array([own_ids.get(token, -1) for token in read_json(files[0].parent / ABOUT)["tokens"]])
+
+    def examples(row: Row) -> Iterator[Row]:
+        asked = Asked(row["style"], row["words"], row["word"])
+        if row["headline"] and (articles.has_controls or not any(asked)):
+            one = example(row, articles, target_length, asked if any(asked) else articles.has_controls)
+            if student_ids[row["teacher_labels"]].tolist() == one["labels"]:  # both spell it alike
+                ids = student_ids[row["teacher_ids"]]
+                one |= {"teacher_ids": ids.clip(0), "teacher_probs": (ids >= 0) * row["teacher_probs"]}
+            yield one
+
+    table = pyarrow.concat_tables(map(pyarrow.parquet.read_table, files))
+    rows = Dataset(table.append_column("article", passages.data["article"]), fingerprint="taught")
+    taught = flat_map(rows, examples, TOKENS)
+    logger.info("The teachers' headlines for %d of %d passages are kept", len(taught), len(rows))
+    return taught

@@ -5,20 +5,22 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
-import torch.nn.functional as F
 from transformers import Seq2SeqTrainer
 
-from ..modeling.base import IGNORED
-from ..modeling.configuration import HeadlineConfig
+from ..modeling.base import IGNORED, HeadlineModel, shift_right
 from ..provenance.origin import record_weights
 from ..search.model_search import ModelSearch
 from ..search.stock_search import pad
 from ..writing.interfaces import Query
 from .arguments import HeadlineTrainingArguments
+from .denoising import Denoiser
 from .examples import SimilarLengths
 from .families.base import family_of
 from .folder import RunFolder
+from .losses import summed_loss
+from .machine import compile_blocks
 from .muon import MuonAdamW
 from .stopping import TimeBudget
 
@@ -29,10 +31,12 @@ class HeadlineTrainer(Seq2SeqTrainer):
     search: ModelSearch  # of the current validation
     rival: Any = None  # a model that writes the headlines in place of the one that is trained
 
-    def __init__(self, model: Any, adapter: Any, folder: RunFolder, **kwargs: Any) -> None:
+    def __init__(
+        self, model: Any, adapter: Any, folder: RunFolder, denoiser: Denoiser | None, **kwargs: Any
+    ) -> None:
         self.adapter = adapter  # the `Adapter` that is in the model
-        self.folder, self.family = folder, family_of(model.config)
-        self.is_stock = not isinstance(model.config, HeadlineConfig)
+        self.folder, self.denoiser, self.family = folder, denoiser, family_of(model.config)
+        self.is_stock = not isinstance(model, HeadlineModel)  # it scores its whole vocabulary
         use_cache = vars(model.config).get("use_cache")
         super().__init__(model, compute_loss_func=self._stock_loss if self.is_stock else None, **kwargs)
         self.label_smoother = None  # our models smooth: the stock way would spread over impossible tokens
@@ -41,6 +45,8 @@ class HeadlineTrainer(Seq2SeqTrainer):
             del model.config.use_cache
         if self.is_stock and self.args.bf16 and self.args.device.type == "cpu":
             model.set_attn_implementation("eager")  # the fused kernel's backward pass is slow in bfloat16
+        if self.is_stock and self.args.compile_blocks:
+            compile_blocks(model, self.args.per_device_train_batch_size)
         self.family.prepare(model)
 
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
@@ -92,6 +98,12 @@ class HeadlineTrainer(Seq2SeqTrainer):
         missing = [name for name in result.missing_keys if name in distinct]
         super()._issue_warnings_after_load(result._replace(missing_keys=missing))
 
+    def _maybe_log_save_evaluate(self, *args: Any, **kwargs: Any) -> None:
+        """A model that is still denoising writes no headlines, and must not use up the patience."""
+        if self.denoiser and self.progress <= self.denoiser.share:
+            self.control.should_evaluate = False
+        super()._maybe_log_save_evaluate(*args, **kwargs)
+
     def _get_train_sampler(self, train_dataset: Any = None) -> Any:
         args = self.args
         if args.train_sampling_strategy != "random":
@@ -102,6 +114,9 @@ class HeadlineTrainer(Seq2SeqTrainer):
 
     def get_batch_samples(self, rows: Any, count: int, device: torch.device) -> tuple[list[Any], Any]:
         """A step's batches, and what its summed loss is divided by."""
+        if self.denoiser and self.progress < self.denoiser.share:
+            draw = np.random.default_rng([self.args.seed, self.state.global_step, self.args.process_index])
+            rows = (self.denoiser.batch(len(replaced["labels"]), draw) for replaced in rows)
         batches, tokens = super().get_batch_samples(rows, count, device)
         if not self.args.loss_per_row:
             return batches, tokens
@@ -112,11 +127,14 @@ class HeadlineTrainer(Seq2SeqTrainer):
         if not self.is_stock:
             loss = super().compute_loss(model, inputs | {"loss_only": True}, *args, **kwargs)
             return loss + self._risk(inputs)
-        config = self.model.generation_config
-        tokens = F.pad(inputs["labels"][:, :-1], (1, 0), value=config.decoder_start_token_id)
-        tokens = tokens.masked_fill(tokens == IGNORED, config.pad_token_id)
-        inputs = inputs | {"decoder_input_ids": tokens, "use_cache": False}
-        return super().compute_loss(model, inputs, *args, **kwargs)
+        given = {
+            "input_ids": inputs["input_ids"],
+            "attention_mask": inputs["attention_mask"],
+            "decoder_input_ids": shift_right(inputs["labels"], self.model.generation_config),
+            "use_cache": False,
+            "labels": inputs,  # which the parent hands to `_stock_loss`
+        }
+        return super().compute_loss(model, given, *args, **kwargs)
 
     def _risk(self, inputs: dict[str, Any]) -> torch.Tensor | int:
         if not self.model.training or self.progress <= 1 - self.args.risk_share:
@@ -125,15 +143,17 @@ class HeadlineTrainer(Seq2SeqTrainer):
             mean = self.family.risk(self.model, self.processing_class, inputs)
         return mean / self.current_gradient_accumulation_steps
 
-    def _stock_loss(self, outputs: Any, labels: torch.Tensor, num_items_in_batch: Any = None) -> torch.Tensor:
+    def _stock_loss(
+        self, outputs: Any, batch: dict[str, Any], num_items_in_batch: Any = None
+    ) -> torch.Tensor:
         """The stock classes average within each batch, so accumulation would multiply their loss."""
-        total = F.cross_entropy(
-            outputs.logits.flatten(0, 1).float(),
-            labels.flatten(),
-            reduction="sum",
-            label_smoothing=self.args.label_smoothing_factor * self.model.training,
+        with self.accelerator.autocast():
+            total = summed_loss(
+                self.model, outputs, batch, self.args.label_smoothing_factor * self.model.training
+            )
+        return total / (
+            (batch["labels"] != IGNORED).sum() if num_items_in_batch is None else num_items_in_batch
         )
-        return total / ((labels != IGNORED).sum() if num_items_in_batch is None else num_items_in_batch)
 
     def evaluate_headlines_of(self, rival: Any) -> None:
         """Give `compute_metrics` another model's headlines, and log nothing."""

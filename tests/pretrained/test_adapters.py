@@ -31,7 +31,8 @@ def adapter(fit, checkpoint, tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "kind", ["starter-tiny", "transformer", "t5", "arabart", "bert", "xlmr", "warm-pointer"]
+    "kind",
+    ["starter-tiny", "transformer", "t5", "arabart", "bert", "xlmr", "bart", "bert2bert", "warm-pointer"],
 )
 def test_an_adapter_reloads_and_merges_to_the_same_logits(
     kind, fit, checkpoint, small_pointer, in_training, logits, pairs, tmp_path
@@ -40,9 +41,11 @@ def test_an_adapter_reloads_and_merges_to_the_same_logits(
     if kind == "transformer":
         assert fit("transformer-small", start := tmp_path / "base", intermediate_size=16, **SMALL) == 0
     elif kind == "warm-pointer":
-        recipe, keys, start = "camelbert", small_pointer, checkpoint("bert")
+        recipe, keys, start = "camelbert", small_pointer | {"architecture": kind}, checkpoint("bert")
+    elif kind in ("bart", "bert2bert"):
+        recipe, keys, start = "camelbert", {"architecture": kind, "keep_layers": 1}, checkpoint("xlmr")
     elif kind in ("bert", "xlmr"):
-        recipe, keys, start = "camelbert", {"architecture": "bert2bert", "keep_layers": 1}, checkpoint(kind)
+        recipe, start = "camelbert", checkpoint(kind)
     elif kind == "starter-tiny":
         start = kind
     else:

@@ -15,15 +15,31 @@ BERT2BERT = {"architecture": "bert2bert", "keep_layers": 1, "dropout": 0}
 QUICKLY = {"max_steps": 80, "learning_rate": 0.005, "pretrained_learning_rate": 0.005}
 
 
-@pytest.mark.parametrize("family", ["bert", "roberta", "xlmr", "t5", "mbart", "arabart", "warm-pointer"])
-def test_it_learns_eight_pairs_by_heart(family, fit, checkpoint, pairs, small_pointer, tmp_path, capsys):
-    recipe, keys = "camelbert", BERT2BERT
-    if family == "warm-pointer":
-        family, keys = "bert", small_pointer | {"dropout": 0, "word_dropout": 0}
-    elif family in ("t5", "mbart", "arabart"):  # whose generation settings would spoil every headline
+@pytest.mark.parametrize(
+    ("architecture", "family"),
+    [
+        *(("prefix-lm", family) for family in ("bert", "roberta", "xlmr")),
+        *((architecture, "bert") for architecture in ("bart", "bert2bert", "warm-pointer")),
+        *(("trained", family) for family in ("t5", "mbart", "arabart")),
+    ],
+)
+def test_it_learns_eight_pairs_by_heart(
+    architecture, family, fit, checkpoint, pairs, small_pointer, tmp_path, capsys
+):
+    recipe, keys = "camelbert", {"architecture": architecture, "keep_layers": 1, "dropout": 0}
+    if architecture == "warm-pointer":
+        keys |= small_pointer | {"word_dropout": 0, "label_smoothing_factor": 0}
+    elif architecture in ("prefix-lm", "bart"):
+        keys |= {"muon_for_pretrained": True, "max_steps": 120}
+        keys |= (
+            {"copy_share": 1, "learning_rate": 0.015, "max_steps": 160}
+            if architecture == "prefix-lm"
+            else {"decoder_layers": 1}
+        )
+    elif architecture == "trained":  # whose generation settings would spoil every headline
         recipe, keys = "arat5-lora", {"use_peft": False}
     model, articles = tmp_path / "model", tmp_path / "articles.jsonl"
-    assert fit(recipe, model, checkpoint(family), **keys, **QUICKLY) == 0
+    assert fit(recipe, model, checkpoint(family), **QUICKLY | keys) == 0
     assert "Warning" not in capsys.readouterr().err
 
     articles.write_text("\n".join(json.dumps({"article": text}) for text in pairs["article"]))
@@ -92,7 +108,7 @@ def test_the_table_of_pieces():
 def test_a_trimmed_tokenizer_spells_new_text_after_saving(family, checkpoint, tmp_path):
     original = AutoTokenizer.from_pretrained(checkpoint(family))
     keep_spelling(original)
-    trimmed, kept = trim(for_headlines(original), ["مطار"])
+    trimmed, kept = trim(for_headlines(original))
     trimmed.save_pretrained(tmp_path)
     tokenizer = AutoTokenizer.from_pretrained(tmp_path)
     assert len(tokenizer) == len(kept) < len(original) and tokenizer.pad_token_id == original.pad_token_id
@@ -137,6 +153,8 @@ def test_accumulation_does_not_scale_the_loss(family, fit, checkpoint, tmp_path)
         ("camelbert", None, {"model_name_or_path": "nobody/nothing"}, "cannot load the model nobody/nothing"),
         ("camelbert", None, {"model_name_or_path": "./nowhere"}, "no such model folder"),
         ("camelbert", "t5", {}, "no BERT or RoBERTa encoder"),
+        ("camelbert", "bert", {"max_source_length": 180}, "no more than 175 tokens"),
+        ("camelbert", "bert", {"freeze_encoder": True}, "freeze_encoder does not apply"),
         ("camelbert", "bert", {"keep_layers": 3}, "keep_layers is 3"),
         ("camelbert", "bert", BERT2BERT | {"hidden_size": 64}, "hidden_size does not apply"),
         ("camelbert", "bert", BERT2BERT | {"max_source_length": 500}, "more than 198 tokens"),
@@ -152,7 +170,7 @@ def test_refusals(recipe, start, keys, reason, fit, checkpoint, tmp_path, capsys
 
 
 def test_a_run_that_has_learnt_nothing_says_so(fit, checkpoint, tmp_path, capsys):
-    assert fit("camelbert", tmp_path, checkpoint("bert"), **BERT2BERT, max_steps=1, max_source_length=2) == 0
+    assert fit("camelbert", tmp_path, checkpoint("bert"), max_steps=1, max_source_length=2) == 0
     assert "are all the same" in capsys.readouterr().err
 
 

@@ -1,5 +1,6 @@
 import json
 
+import pyarrow.parquet
 import pytest
 import torch
 from datasets import Dataset, Value
@@ -7,8 +8,9 @@ from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from hf_arheadline.cli.main import main
 from hf_arheadline.training.lexicon import refit_generator
+from hf_arheadline.training.passages import passages_of
 from hf_arheadline.training.risk import _reward, risk
-from hf_arheadline.training.teaching import consensus, passages_of
+from hf_arheadline.training.teachers import consensus
 
 LEAD = "قال الوزير إن الجسر الجديد سيفتتح في الصيف المقبل."
 SECOND = "وقال مهندس المشروع إن الأعمال انتهت قبل موعدها بشهرين."
@@ -17,8 +19,8 @@ REST = "وزير النقل زار الموقع مع عدد من المسؤول�
 
 def test_passages_start_at_sentences_and_read_like_leads():
     rows = Dataset.from_dict({"article": [f"{LEAD} {SECOND} {REST}"], "headline": ["جسر"]})
-    assert passages_of(rows, 5)["article"] == [f"{LEAD} {SECOND} {REST}", f"{SECOND[1:]} {REST}"]
-    assert len(passages_of(rows, 1)) == 1
+    assert passages_of([rows], 5)["article"] == [f"{LEAD} {SECOND} {REST}", f"{SECOND[1:]} {REST}"]
+    assert len(passages_of([rows], 1)) == 1
 
 
 def test_the_consensus_is_nearest_to_all():
@@ -26,11 +28,11 @@ def test_the_consensus_is_nearest_to_all():
 
 
 def test_a_student_trains_on_the_teachers_headlines_and_they_can_be_kept(trained, train_arguments, tmp_path):
-    kept = tmp_path / "taught.txt"
+    kept = tmp_path / "taught"
     keys = {"num_train_epochs": 1, "teacher_headlines": kept}
     assert main(["train", *train_arguments(tmp_path / "a", **keys)]) == 1
     assert main(["train", *train_arguments(tmp_path / "a", teacher=trained, **keys)]) == 0
-    taught = len(kept.read_text("utf-8").splitlines())
+    taught = sum(map(bool, pyarrow.parquet.read_table(list(kept.glob("*.parquet")))["headline"].to_pylist()))
     steps = json.loads((tmp_path / "a/train_results.json").read_text())["step"]
     assert taught > 228 and steps == -(-(228 + taught) // 16)
     assert main(["train", *train_arguments(tmp_path / "b", **keys)]) == 0

@@ -7,10 +7,13 @@ from .recurrent import Recurrent
 from .trained import Trained
 from .transformer import Transformer
 from .warm_pointer import WarmPointer
+from .whole_encoder import Bart, PrefixLM
 
 # By the recipe's `architecture`.
 FAMILIES: dict[str, type[Family]] = {
     "pointer": Pointer,
+    "prefix-lm": PrefixLM,
+    "bart": Bart,
     "warm-pointer": WarmPointer,
     "bert2bert": Bert2Bert,
     "seq2seq": Recurrent,

@@ -44,6 +44,11 @@ class Family:
         """The folder or Hub id of the checkpoint that it starts from."""
         return None
 
+    @property
+    def denoised_share(self) -> float:
+        """The first share of the run, which is spent on denoising."""
+        return 0
+
     def check(self, recipe: "Recipe") -> None:
         """Refuse a recipe that cannot work, before any data is read."""
         if recipe.lora.use_peft and not self.base:

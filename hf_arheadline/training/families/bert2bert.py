@@ -8,7 +8,6 @@ from transformers import EncoderDecoderConfig, EncoderDecoderModel
 
 from ...inference.checkpoints import cut_weights, load_part
 from ...text.pretrained import for_headlines, trim
-from ..arguments import key
 from .base import PIECES_NOT_REPEATED, PIECES_READ, Built, Recipe, check_positions, special_token_settings
 from .from_encoder import FromEncoder
 
@@ -17,7 +16,8 @@ from .from_encoder import FromEncoder
 class Bert2Bert(FromEncoder):
     model_types = (EncoderDecoderConfig.model_type,)
 
-    trim_vocabulary: bool = key(True, "Keep only the pieces that the corpus has, and single characters.")
+    trim_vocabulary: bool = True
+    freeze_encoder: bool = False
     max_source_length: int = PIECES_READ
     no_repeat_ngram_size: int = PIECES_NOT_REPEATED
     dropout: float = 0.1
@@ -29,7 +29,7 @@ class Bert2Bert(FromEncoder):
         tokenizer = for_headlines(tokenizer)
         kept = list(range(len(tokenizer)))
         if self.trim_vocabulary:
-            tokenizer, kept = trim(tokenizer, _words(rows, self.max_source_length))
+            tokenizer, kept = trim(tokenizer)
 
         ids = {f"{role}_token_id": getattr(tokenizer, f"{role}_token_id") for role in ("pad", "bos", "eos")}
         for part in (encoder, decoder):
@@ -59,12 +59,3 @@ class Bert2Bert(FromEncoder):
     @classmethod
     def is_pretrained(cls, config: Any, name: str) -> bool:
         return "crossattention" not in name
-
-
-def _words(rows: Dataset, length: int) -> set[str]:
-    """Those that the model can meet in training."""
-    words: set[str] = set()
-    for batch in rows.iter(1000):
-        for article, headline in zip(batch["article"], batch["headline"], strict=True):
-            words.update(article.split(None, length)[:length], headline.split())
-    return words

@@ -22,7 +22,6 @@ ROWS_TRIED, WORDS_TRIED = 200, 50
 class FromEncoder(Family):
     model_name_or_path: str = key(None, "The name, folder or Hub id of the model or encoder to start from.")
     keep_layers: int | None = key(None, "Keep only the first layers of a pretrained encoder.", POSITIVE)
-    freeze_encoder: bool = key(False, "Leave the pretrained encoder's weights as they are.")
 
     @property
     def base(self) -> str:
@@ -38,13 +37,16 @@ class FromEncoder(Family):
         if (self.keep_layers or 0) > config.num_hidden_layers:
             raise InputError(f"keep_layers is {self.keep_layers}, and {name} has {config.num_hidden_layers}")
 
+    def load_tokenizer(self, rows: Dataset, may_strip_hamza: bool = False) -> Any:
+        with loading_quietly(self.base):
+            tokenizer = AutoTokenizer.from_pretrained(self.base, trust_remote_code=False)
+        keep_spelling(tokenizer, may_strip_hamza)
+        check_coverage(tokenizer, rows, self.base)
+        return tokenizer
+
     def load_encoder(self, rows: Dataset, may_strip_hamza: bool = False) -> tuple[Any, Any]:
         """Return the encoder's first layers and its tokenizer."""
-        name = self.base
-        with loading_quietly(name):
-            tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        keep_spelling(tokenizer, may_strip_hamza)
-        check_coverage(tokenizer, rows, name)
+        name, tokenizer = self.base, self.load_tokenizer(rows, may_strip_hamza)
         encoder, missing = load_part(name, self.keep_layers)
         if lacking := sorted(weight for weight in missing if not weight.startswith("pooler.")):
             raise InputError(f"{name} lacks {len(lacking)} of the encoder's weights, such as {lacking[0]}")

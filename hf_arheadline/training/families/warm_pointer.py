@@ -14,6 +14,7 @@ from ...modeling.configuration import WarmPointerConfig
 from ...modeling.warm_pointer import WarmPointerForConditionalGeneration
 from ...text.assembly import BYTE_TOKENS
 from ...text.normalization import WORD_START
+from ..arguments import key
 from .base import Built, Recipe
 from .from_encoder import FromEncoder
 from .pointer import Pointer, token_pairs
@@ -25,6 +26,11 @@ READ_WHOLE = 0.95  # the share of articles whose source fits in the reader's len
 @dataclass(frozen=True)
 class WarmPointer(FromEncoder, Pointer):
     model_types = (WarmPointerConfig.model_type,)
+
+    freeze_encoder: bool = key(False, "Leave the pretrained encoder's weights as they are.")
+    hidden_size: int = 256
+    intermediate_size: int = 768
+    forms_per_token: int = 5
 
     def check(self, recipe: Recipe) -> None:
         if self.freeze_encoder and recipe.lora.use_peft:
