@@ -1,72 +1,66 @@
 """Importing this makes the `Auto*` classes and `pipeline("summarization")` know our models."""
 
-from functools import wraps
-from pathlib import Path
 from typing import Any
 
-from transformers import AutoConfig, AutoModelForSeq2SeqLM, PreTrainedConfig, pipelines
+import transformers
+from transformers import AutoConfig, AutoModelForSeq2SeqLM, pipelines
 
 from .inference.auto import AutoHeadlineModel
 from .inference.pipeline import HeadlinePipeline
-from .modeling.pointer import PointerForConditionalGeneration
-from .modeling.prefix_lm import PrefixLMForConditionalGeneration
-from .modeling.recurrent import (
-    AttentionForConditionalGeneration,
-    CopyNetForConditionalGeneration,
-    Seq2SeqForConditionalGeneration,
-)
-from .modeling.warm_pointer import WarmPointerForConditionalGeneration
-from .shipping import names_shipped_code, ship_code
+from .modeling.metadata import Metadata
+from .publishing.publishable import Publishable
+from .shipping import CUSTOM_NETWORKS, names_shipped_pipeline
 
-MODEL_CLASSES = (
-    PointerForConditionalGeneration,
-    PrefixLMForConditionalGeneration,
-    WarmPointerForConditionalGeneration,
-    Seq2SeqForConditionalGeneration,
-    AttentionForConditionalGeneration,
-    CopyNetForConditionalGeneration,
+STOCK_NETWORKS = (
+    transformers.BartForConditionalGeneration,
+    transformers.MBartForConditionalGeneration,
+    transformers.MarianMTModel,
+    transformers.M2M100ForConditionalGeneration,
+    transformers.PegasusForConditionalGeneration,
+    transformers.T5ForConditionalGeneration,
+    transformers.MT5ForConditionalGeneration,
+    transformers.UMT5ForConditionalGeneration,
+    transformers.EncoderDecoderModel,
 )
-for model_class in MODEL_CLASSES:
-    AutoConfig.register(model_class.config_class.model_type, model_class.config_class)
-    AutoModelForSeq2SeqLM.register(model_class.config_class, model_class)
+
+
+def _register(network: Any) -> None:
+    """A model that was trained here loads as a `Publishable` subclass. Any other keeps its plain classes."""
+    plain_config = network.config_class
+    our_config = _subclass(plain_config)
+
+    class ConfigChooser(plain_config):  # type: ignore[misc, valid-type]
+        __module__ = plain_config.__module__  # else it would take the place of a foreign model's remote code
+
+        def __new__(cls, **values: Any) -> Any:
+            if not Metadata.of(values).trained_here:
+                return plain_config(**values)
+            if names_shipped_pipeline(values):  # `pipeline()` would demand trust for code that is installed
+                del values["custom_pipelines"]
+            return our_config(**values)
+
+    ConfigChooser.__name__ = plain_config.__name__  # the `Auto*` classes look configs up by name
+    AutoConfig.register(plain_config.model_type, ConfigChooser, exist_ok=True)
+    publishable = _subclass(Publishable, network, config_class=our_config)
+    AutoModelForSeq2SeqLM.register(our_config, publishable, exist_ok=True)
+
+
+def _subclass(*bases: type, **attributes: Any) -> type:
+    """It keeps its last base's name, which is saved in config.json, and stands where pickle finds it."""
+    name = bases[-1].__name__
+    globals()[name] = type(name, bases, attributes | {"__module__": __name__})
+    return globals()[name]
+
+
+for custom in CUSTOM_NETWORKS:
+    AutoModelForSeq2SeqLM.register(custom.config_class, custom)
+for known in (*CUSTOM_NETWORKS, *STOCK_NETWORKS):
+    _register(known)
 
 # transformers 5 refuses the task by name before it looks in its registry.
 pipelines.REMOVED_TASKS.pop("summarization", None)
 pipelines.PIPELINE_REGISTRY.register_pipeline(
     "summarization", pipeline_class=HeadlinePipeline, pt_model=AutoHeadlineModel, type="text"
 )
-# Otherwise saving a pipeline marks its model as one that needs `trust_remote_code`.
+# Otherwise saving a pipeline copies its source file, which does not run alone.
 del HeadlinePipeline._registered_impl
-
-
-class _HiddenPipelines:
-    """`pipeline()` demands trust for a config with `custom_pipelines`, although the task is registered.
-
-    So the key is hidden where it names our pipeline, in stock configs too. Other values pass untouched.
-    """
-
-    def __get__(self, config: Any, _: type) -> Any:
-        if config is None or "custom_pipelines" not in vars(config):
-            raise AttributeError("custom_pipelines")
-        return {} if names_shipped_code(config) else vars(config)["custom_pipelines"]
-
-    def __set__(self, config: Any, value: Any) -> None:
-        vars(config)["custom_pipelines"] = value
-
-    def __delete__(self, config: Any) -> None:
-        vars(config).pop("custom_pipelines", None)
-
-
-_save_config = PreTrainedConfig.save_pretrained
-
-
-@wraps(_save_config)
-def _save_with_code(config: Any, save_directory: Any, *args: Any, **kwargs: Any) -> None:
-    """A published model that is saved again still names its code, so it gets that code."""
-    _save_config(config, save_directory, *args, **kwargs)
-    if names_shipped_code(config):
-        ship_code(Path(save_directory), config)
-
-
-PreTrainedConfig.custom_pipelines = _HiddenPipelines()
-PreTrainedConfig.save_pretrained = _save_with_code

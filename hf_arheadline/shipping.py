@@ -1,17 +1,29 @@
 """Give a saved model the code, and the keys in its config, with which it runs without this package."""
 
-import json
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from transformers import AutoModelForSeq2SeqLM
-
 from .inference.pipeline import HeadlinePipeline
-from .modeling.configuration import HeadlineConfig
+from .modeling.pointer import PointerForConditionalGeneration
+from .modeling.prefix_lm import PrefixLMForConditionalGeneration
+from .modeling.recurrent import (
+    AttentionForConditionalGeneration,
+    CopyNetForConditionalGeneration,
+    Seq2SeqForConditionalGeneration,
+)
+from .modeling.warm_pointer import WarmPointerForConditionalGeneration
 
+CUSTOM_NETWORKS = (
+    PointerForConditionalGeneration,
+    WarmPointerForConditionalGeneration,
+    PrefixLMForConditionalGeneration,
+    Seq2SeqForConditionalGeneration,
+    AttentionForConditionalGeneration,
+    CopyNetForConditionalGeneration,
+)
 ENTRY = "modeling_arheadline"
 PIPELINES = {"summarization": {"impl": f"{ENTRY}.HeadlinePipeline", "pt": ["AutoModelForSeq2SeqLM"]}}
 _RELATIVE_IMPORT = re.compile(r"^( *)from (\.+)([\w.]+) import ", re.MULTILINE)
@@ -22,38 +34,36 @@ transformers makes a separate copy of the code for each module that it is pointe
 not know each other's classes. So it is pointed only here, also when the model is saved again.
 """
 
-from transformers import AutoModelForSeq2SeqLM
+from transformers.dynamic_module_utils import custom_object_save
 
 {imports}
 
+
+def save_with_code(self, save_directory, **kwargs):
+    super(HeadlinePipeline, self).save_pretrained(save_directory, **kwargs)
+    custom_object_save(self, save_directory)
+
+
+HeadlinePipeline.save_pretrained = save_with_code
 for shipped in [{names}]:
     shipped.__module__ = __name__
-HeadlinePipeline._registered_impl = {{
-    "summarization": {{"impl": HeadlinePipeline, "pt": (AutoModelForSeq2SeqLM,)}}
-}}
 '''
 
 
-def ship_code(folder: Path, config: Any) -> None:
-    """`config` is the one that is saved in `folder`. A stock class needs only the pipeline."""
+def ship_code(folder: Path, model_type: str) -> dict[str, Any]:
+    """Write the code, and return the config's keys that name it. A stock class needs only the pipeline."""
     classes = {}
-    if isinstance(config, HeadlineConfig):
-        model_class = AutoModelForSeq2SeqLM._model_mapping[type(config)]
-        classes = {"AutoConfig": type(config), "AutoModelForSeq2SeqLM": model_class}
+    for network in CUSTOM_NETWORKS:
+        if network.config_class.model_type == model_type:
+            classes = {"AutoConfig": network.config_class, "AutoModelForSeq2SeqLM": network}
     shipped = (*classes.values(), HeadlinePipeline)
     sources = {one.__name__: Path(str(sys.modules[one.__module__].__file__)) for one in shipped}
-    for name, code in flat_code(sources.values()).items():
+    imports = "\n".join(f"from .{source.stem} import {name}" for name, source in sources.items())
+    entry = _ENTRY_CODE.format(imports=imports, names=", ".join(sources))
+    for name, code in (flat_code(sources.values()) | {f"{ENTRY}.py": entry}).items():
         (folder / name).write_bytes(code.encode())
-    modules = {name: source.stem for name, source in sources.items()}
-    imports = "\n".join(f"from .{module} import {name}" for name, module in modules.items())
-    (folder / f"{ENTRY}.py").write_bytes(
-        _ENTRY_CODE.format(imports=imports, names=", ".join(modules)).encode()
-    )
-
-    saved = json.loads((folder / "config.json").read_bytes()) | {"custom_pipelines": PIPELINES}
-    if classes:
-        saved["auto_map"] = {auto: f"{ENTRY}.{one.__name__}" for auto, one in classes.items()}
-    (folder / "config.json").write_bytes(json.dumps(saved, indent=2, sort_keys=True).encode() + b"\n")
+    auto_map = {auto: f"{ENTRY}.{one.__name__}" for auto, one in classes.items()}
+    return {"custom_pipelines": PIPELINES} | ({"auto_map": auto_map} if auto_map else {})
 
 
 def flat_code(sources: Iterable[Path]) -> dict[str, str]:
@@ -74,8 +84,5 @@ def flat_code(sources: Iterable[Path]) -> dict[str, str]:
     return code
 
 
-def names_shipped_code(config: Any) -> bool:
-    tasks = vars(config).get("custom_pipelines") or {}
-    return {task: entry.get("impl") for task, entry in tasks.items()} == {
-        "summarization": PIPELINES["summarization"]["impl"]
-    }
+def names_shipped_pipeline(config: Mapping[str, Any]) -> bool:
+    return config.get("custom_pipelines") == PIPELINES

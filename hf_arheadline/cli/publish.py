@@ -1,7 +1,6 @@
 """`arheadline publish`: upload a model to the Hub, or write what would be uploaded."""
 
 import argparse
-import re
 import tempfile
 from itertools import islice
 from pathlib import Path
@@ -11,6 +10,7 @@ from ..corpus.known.catalog import CORPORA
 from ..corpus.reading import ReadOptions, Row
 from ..errors import InputError
 from ..evaluation.rows import read_split
+from ..publishing.card import CardOptions
 from .options import add_read_options
 
 EXAMPLES = 3
@@ -20,13 +20,10 @@ def main(argv: list[str]) -> None:
     args = _parser().parse_intermixed_args(argv)
     if args.repo_id is None and args.export is None:
         raise InputError("name a repository to upload to, or a folder with --export")
-    if args.license is not None and not re.fullmatch(r"[a-z0-9][a-z0-9.+_-]*", args.license):
-        raise InputError("--license takes the Hub's name of a licence, such as apache-2.0 or cc-by-4.0")
     test_rows, examples = _rows(args.test_data, args), _rows(args.examples, args, EXAMPLES)
+    options = CardOptions(args.repo_id, args.license, tuple(args.trained_on), args.test_data, test_rows, examples)
 
     # These bring in torch, which takes seconds: the faults above show without that wait.
-    from ..inference.loading import load_pipeline
-    from ..publishing.card import CardOptions, name_repository
     from ..publishing.export import export, exporting_to
     from ..publishing.hub import Repository, check_repo_id, local_folder
 
@@ -34,10 +31,6 @@ def main(argv: list[str]) -> None:
         check_repo_id(args.repo_id)
     repository = None if args.export else Repository(args.repo_id, branch=args.revision)
     source = local_folder(args.model)
-    load_pipeline(str(source))  # a damaged model is refused before anything is made
-    options = CardOptions(
-        args.repo_id, args.license, tuple(args.trained_on), args.test_data, test_rows, examples
-    )
     if repository is None:
         with exporting_to(args.export, source, args.overwrite) as folder:
             export(source, folder, options)
@@ -48,9 +41,7 @@ def main(argv: list[str]) -> None:
         tempfile.TemporaryDirectory(prefix="arheadline-") as scratch,
     ):
         export(source, Path(scratch), options)  # first, so that a refusal leaves no empty repository
-        repository.open(args.public)
-        name_repository(Path(scratch), repository.id)
-        repository.upload(Path(scratch), "Upload the model")
+        repository.publish(Path(scratch), args.public)
     print(f"Published {repository.url}")
 
 
@@ -71,7 +62,7 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("model", metavar="MODEL", help="a folder, a checkpoint, an adapter or a Hub id")
+    add("model", metavar="MODEL", help="a folder, a checkpoint, an adapter, a Hub id, starter or starter-tiny")
     add("repo_id", nargs="?", metavar="REPO_ID", help="such as my-name/my-model")
     add("--public", action="store_true", help="make a new repository public (default: private)")
     add("--revision", metavar="BRANCH", help="made if it is new (default: main)")

@@ -173,7 +173,7 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
     def resize_token_embeddings(self, new_num_tokens: int | None = None, *_: Any, **__: Any) -> nn.Module:
         if new_num_tokens not in (None, self.config.vocab_size):
             raise NotImplementedError(
-                f"the vocabulary of a {self.config.model_type} model is fixed, because its tables for copying "
+                f"the vocabulary of this {self.config.model_type} model is fixed: its tables for copying "
                 "were built for its tokenizer. Train a new model, or resize the starter, which is a BART"
             )
         return self.encoder.lexicon.embedding

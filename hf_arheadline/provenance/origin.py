@@ -40,6 +40,11 @@ class Origin:
             return replace(origin, local_base="starter-tiny")  # which release 0.4.0 called the starter
         return origin
 
+    @property
+    def is_outgrown(self) -> bool:
+        """Whether the weights have changed since their folder's card and figures were written."""
+        return self.trained_elsewhere and not self.weights_digest
+
     def including(self, corpora: Iterable[str]) -> "Origin":
         return replace(self, corpora=sorted({*self.corpora, *corpora}))
 
@@ -52,16 +57,17 @@ class Origin:
             rows=None,
             validation_corpus=None,
             validation_rows=None,
+            weights_digest=None,
         )
 
 
-def origin_of(name: str, model: Any = None) -> Origin:
-    """The record of a saved model, checked against its weights. Pass `model` if it is loaded already."""
+def origin_of(name: str, digest: str | None = None) -> Origin:
+    """The record of a saved model, checked against its weights. Their `digest` saves loading them."""
     from ..inference.loading import load_model  # brings in torch
 
     origin = Origin.of(read_config(name := model_path(name)))
     if origin.weights_digest:
-        has_changed = origin.weights_digest != weights_digest(model or load_model(name)[0])
+        has_changed = origin.weights_digest != (digest or weights_digest(load_model(name)[0]))
     else:  # a stock trainer leaves its arguments beside the model, and ours also leaves a recipe
         has_changed = Path(name, "training_args.bin").exists() and not read_recipe(Path(name))
     return origin.outgrown() if has_changed else origin

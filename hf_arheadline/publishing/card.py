@@ -3,26 +3,26 @@
 import logging
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import jinja2
 import yaml
+from huggingface_hub import EvalResult, ModelCard, ModelCardData
 
 from ..corpus.reading import Row
 from ..errors import InputError
 from ..evaluation.comparison import BASELINE, METRIC_TITLES
 from ..inference.batches import headlines_for
-from ..inference.loading import load_pipeline
+from ..inference.converted import load_headliner
 from ..provenance.credits import CREDITS
 from ..provenance.origin import Origin
-from ..provenance.records import RECIPE, RESULTS, read_json
+from ..provenance.records import read_json
+from .files import CARD
 from .measuring import Measurement, from_training, on_test_rows
 
-CARD = "README.md"
 EXAMPLE_WORDS = 120
-_METADATA = re.compile(r"\s*---\r?\n(.*?)\r?\n---[ \t]*\r?\n", re.DOTALL)
 _NAMED_IN_USAGE = re.compile(r'(?<=pipeline\("summarization", model=")[^"\n]*(?=", trust_remote_code=True)')
 logger = logging.getLogger(__name__)
 
@@ -35,20 +35,41 @@ class CardOptions:
     test_data: str | None = None
     test_rows: Sequence[Row] = ()
     examples: Sequence[Row] = ()
+    tags: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if self.license is not None and not re.fullmatch(r"[a-z0-9][a-z0-9.+_-]*", self.license):
+            raise InputError("--license takes the Hub's name of a licence, such as apache-2.0 or cc-by-4.0")
+        if unknown := set(self.trained_on) - CREDITS.keys():
+            raise InputError(f"trained_on takes a list of these: {', '.join(CREDITS)}; not {min(unknown)}")
 
 
-def write_card(source: Path, folder: Path, origin: Origin, options: CardOptions) -> None:
-    """`folder` holds the rest of the export."""
-    own = (source / CARD).read_bytes().decode("utf-8-sig", "replace") if (source / CARD).is_file() else ""
-    metadata = _metadata_of(own)
-    # Notes, and the card that peft leaves with its local paths, have no such tag.
-    if metadata.get("pipeline_tag") == "summarization" and options == CardOptions(options.repo_id):
-        text = _adapted(own, metadata, origin, options.repo_id)
-    else:
-        if own:
-            logger.info("The card is generated; the model's own %s is left out", CARD)
-        text = _generated(folder, origin, options)
-    (folder / CARD).write_bytes(text.encode(errors="replace"))
+@dataclass(frozen=True)
+class Run:
+    """What may be shown of the training run that made the weights."""
+
+    recipe: dict[str, Any] = field(default_factory=dict)
+    results: dict[str, float] = field(default_factory=dict)
+
+
+def card_text(folder: Path, source: Path | None, origin: Origin, run: Run, options: CardOptions) -> str:
+    """`folder` holds the rest of the export. The card of `source` is kept, unless the options add to it."""
+    own = own_card(source) if source else None
+    if own and options == CardOptions(options.repo_id, tags=options.tags):
+        return _adapted(own, origin, options)
+    if source and (source / CARD).exists():
+        logger.info("The card is generated; the model's own %s is left out", CARD)
+    return _generated(folder, origin, run, options)
+
+
+def own_card(folder: Path) -> ModelCard | None:
+    """Notes, and the cards that peft and the stock trainer leave with their local paths, name no task."""
+    text = (folder / CARD).read_bytes().decode("utf-8-sig", "replace") if (folder / CARD).is_file() else ""
+    try:
+        card = ModelCard(text, ignore_metadata_errors=True) if text.lstrip().startswith("---") else None
+    except (ValueError, TypeError, yaml.YAMLError) as error:
+        raise InputError(f"the metadata at the top of {folder / CARD} is not valid YAML") from error
+    return card if card and card.data.pipeline_tag == "summarization" else None
 
 
 def name_repository(folder: Path, repo_id: str) -> None:
@@ -69,36 +90,36 @@ def choose_license(origin: Origin, asked: str | None) -> str | None:
     return asked
 
 
-def _adapted(card: str, metadata: dict[str, Any], origin: Origin, repo_id: str | None) -> str:
-    if (license := choose_license(origin, metadata.get("license"))) != metadata.get("license"):
-        card = _front_matter(metadata | {"license": license}) + _METADATA.sub("", card, count=1)
-    if not _NAMED_IN_USAGE.search(card):
-        return f"{card.rstrip()}\n\n{_render('usage.md.jinja', repo_id=repo_id)}"
-    return _NAMED_IN_USAGE.sub(repo_id, card, count=1) if repo_id else card
+def _adapted(card: ModelCard, origin: Origin, options: CardOptions) -> str:
+    card.data.license = choose_license(origin, card.data.license)
+    card.data.tags = list(dict.fromkeys([*(card.data.tags or ()), *options.tags])) or None
+    if not _NAMED_IN_USAGE.search(text := card.content):
+        return f"{text.rstrip()}\n\n{_render('usage.md.jinja', repo_id=options.repo_id)}"
+    return _NAMED_IN_USAGE.sub(options.repo_id, text, count=1) if options.repo_id else text
 
 
-def _generated(folder: Path, origin: Origin, options: CardOptions) -> str:
-    license, results = choose_license(origin, options.license), read_json(folder / RESULTS)
-    measurements, examples = from_training(results, origin), []
+def _generated(folder: Path, origin: Origin, run: Run, options: CardOptions) -> str:
+    license = choose_license(origin, options.license)
+    measurements, examples = from_training(run.results, origin), []
     if options.test_rows or options.examples:
-        pipeline = load_pipeline(str(folder))
+        pipeline = load_headliner(str(folder))
         if options.test_rows:
             measurements.append(on_test_rows(pipeline, options.test_data or "", options.test_rows))
         examples = [(_lead(row.article), text) for row, text in headlines_for(pipeline, options.examples)]
     corpora = [CREDITS[name] for name in origin.corpora if name in CREDITS]
     name = options.repo_id.rpartition("/")[2] if options.repo_id else "Arabic headline model"
-    indexed = list(map(_indexed, measurements))
-    metadata = {
-        "language": "ar",
-        "license": license,
-        "library_name": "transformers",
-        "pipeline_tag": "summarization",
-        "tags": ["headline-generation", "hf-arheadline"],
-        "base_model": origin.base_models[0] if origin.base_models else None,
-        "datasets": [corpus.hub_id for corpus in corpora if corpus.hub_id],
-        "model-index": [{"name": name, "results": indexed}] if indexed else None,
-    }
-    return _front_matter(metadata) + _render(
+    metadata = ModelCardData(
+        language="ar",
+        license=license,
+        library_name="transformers",
+        pipeline_tag="summarization",
+        tags=["headline-generation", "hf-arheadline", *options.tags],
+        base_model=origin.base_models[0] if origin.base_models else None,
+        datasets=[corpus.hub_id for corpus in corpora if corpus.hub_id] or None,
+        model_name=name if measurements else None,
+        eval_results=[result for one in measurements for result in _eval_results(one)] or None,
+    )
+    return f"---\n{metadata.to_yaml()}\n---\n" + _render(
         "card.md.jinja",
         name=name,
         repo_id=options.repo_id,
@@ -106,26 +127,30 @@ def _generated(folder: Path, origin: Origin, options: CardOptions) -> str:
         origin=origin,
         corpora=corpora,
         license=license,
-        checkpoint=results.get("checkpoint"),
+        checkpoint=run.results.get("checkpoint"),
         measurements=[(_data_name(one), one) for one in measurements],
         metrics=METRIC_TITLES,
         baseline=BASELINE,
-        recipe=(folder / RECIPE).read_text("utf-8") if (folder / RECIPE).exists() else "",
+        recipe=yaml.safe_dump(run.recipe) if run.recipe else "",
         examples=examples,
     )
 
 
-def _indexed(measured: Measurement) -> dict[str, Any]:
+def _eval_results(measured: Measurement) -> list[EvalResult]:
     corpus = CREDITS.get(measured.corpus or "")
-    kind = (corpus.hub_id or corpus.name) if corpus else "custom"
-    return {
-        "task": {"type": "summarization", "name": "Headline generation"},
-        "dataset": {"type": kind, "name": _data_name(measured), "split": measured.split},
-        "metrics": [
-            {"type": name.rstrip("12L"), "name": title, "value": measured.scores[name]}
-            for name, title in METRIC_TITLES.items()
-        ],
-    }
+    return [
+        EvalResult(
+            task_type="summarization",
+            task_name="Headline generation",
+            dataset_type=(corpus.hub_id or corpus.name) if corpus else "custom",
+            dataset_name=_data_name(measured),
+            dataset_split=measured.split,
+            metric_type=name.rstrip("12L"),
+            metric_name=title,
+            metric_value=measured.scores[name],
+        )
+        for name, title in METRIC_TITLES.items()
+    ]
 
 
 def _data_name(measured: Measurement) -> str:
@@ -135,19 +160,6 @@ def _data_name(measured: Measurement) -> str:
 def _lead(article: str) -> str:
     words = article.split()
     return " ".join(words[:EXAMPLE_WORDS]) + " …" * (len(words) > EXAMPLE_WORDS)
-
-
-def _metadata_of(card: str) -> dict[str, Any]:
-    try:
-        metadata = yaml.safe_load(match[1]) if (match := _METADATA.match(card)) else None
-    except yaml.YAMLError as error:
-        raise InputError(f"the metadata at the top of the model's {CARD} is not valid YAML") from error
-    return metadata if isinstance(metadata, dict) else {}
-
-
-def _front_matter(metadata: dict[str, Any]) -> str:
-    stated = {name: value for name, value in metadata.items() if value}
-    return f"---\n{yaml.safe_dump(stated, sort_keys=False, allow_unicode=True)}---\n"
 
 
 def _fenced(text: str, language: str = "text") -> str:

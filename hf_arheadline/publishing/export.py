@@ -1,22 +1,24 @@
 """Write the folder that is published. Files are chosen by name, so nothing else can get into it."""
 
+import logging
 import shutil
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import asdict
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, replace
 from fnmatch import fnmatch
 from pathlib import Path
+from typing import Any
 
 import torch
 import yaml
-from transformers import AutoConfig
+from transformers import PreTrainedModel
 
-from ..corpus.disk import naming_full_disk
+from ..corpus.disk import scratch_beside
 from ..errors import InputError
-from ..inference.auto import ADAPTER_BASE
+from ..inference.checkpoints import ADAPTER_BASE, weights_digest
 from ..inference.loading import load_model
-from ..provenance.origin import origin_of
+from ..modeling.metadata import Metadata
+from ..provenance.origin import Origin, origin_of
 from ..provenance.records import (
     RECIPE,
     RESULTS,
@@ -27,57 +29,89 @@ from ..provenance.records import (
     write_json,
 )
 from ..shipping import ENTRY, flat_code, ship_code
-from .card import CARD, CardOptions, write_card
+from .card import CardOptions, Run, card_text, own_card
+from .files import CARD, COMPANIONS, MODEL_FILES, SETTINGS, WEIGHTS
+from .hub import local_folder
+from .privacy import without_rare_words
 
-WEIGHTS = ("model.safetensors", "model-*-of-*.safetensors", "model.safetensors.index.json")
-TOKENS = ("tokenizer.json", "special_tokens_map.json", "added_tokens.json")
-SETTINGS = ("config.json", "generation_config.json", "tokenizer_config.json")
-MODEL_FILES = (*WEIGHTS, *TOKENS, *SETTINGS, RECIPE, RESULTS)
+logger = logging.getLogger(__name__)
 
 
 def export(source: Path, folder: Path, options: CardOptions) -> None:
-    """Fill the empty `folder` from a model, an adapter or a checkpoint."""
+    """Fill the empty `folder` from a model, an adapter or a checkpoint. A damaged one is refused."""
+    with torch.random.fork_rng(devices=[]):  # a run that is pushed must draw the same numbers as any other
+        model = load_model(str(source))[0]
+    if not Metadata.of(model.config).trained_here:
+        raise InputError(f"{source} was not trained by arheadline, and only such models are published")
     for name in (*SETTINGS, "tokenizer.json"):
         if not (source / name).is_file():
             raise InputError(f"{source} has no {name}")
-    if "boilerplate" not in read_json(source / "config.json"):
-        raise InputError(f"{source} was not trained by arheadline, and only such models are published")
-    origin = origin_of(str(source)).including(options.trained_on)
 
-    _write_weights(source, folder)
-    for name in (name for name in TOKENS if (source / name).is_file()):
-        shutil.copyfile(source / name, folder / name)
-    for name in SETTINGS:
-        settings = public_settings(read_json((folder if (folder / name).exists() else source) / name))
-        write_json(
-            folder / name, settings | {"origin": asdict(origin)} if name == "config.json" else settings
-        )
-    try:
-        config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
-    except Exception as error:  # its checks of the values raise errors of their own
-        raise InputError(f"cannot load the model {source}: {str(error).strip().splitlines()[0]}") from error
-    ship_code(folder, config)
-
-    if recipe := public_recipe(source):
-        if origin.base_models and not origin.local_base:
-            recipe["model_name_or_path"] = origin.base_models[0]
-        (folder / RECIPE).write_bytes(yaml.safe_dump(recipe).encode())
-    if results := public_results(source):
-        write_json(folder / RESULTS, results)
-    write_card(source, folder, origin, options)
+    if not (source / ADAPTER_BASE).exists() and _files(source, WEIGHTS):  # copied, so they keep their precision
+        _copy(_files(source, WEIGHTS), folder)
+    else:
+        PreTrainedModel.save_pretrained(model, folder)
+        for file in _files(folder, WEIGHTS):
+            shutil.copymode(folder / "config.json", file)  # saved for its owner alone
+    _copy(_files(source, (*SETTINGS, *COMPANIONS)), folder)
+    digest = weights_digest(model)
+    origin = origin_of(str(source), digest)
+    if origin.trained_elsewhere and not options.trained_on:
+        logger.warning("%s was trained further on data that it has no record of; see --trained_on", source)
+    _complete(folder, None if origin.is_outgrown else source, replace(origin, weights_digest=digest), options)
 
 
-def _write_weights(source: Path, folder: Path) -> None:
-    """Safetensors are copied, so they keep their precision. Adapters and pickles are converted."""
-    files = [file for pattern in WEIGHTS for file in source.glob(pattern)]
-    if files and not (source / ADAPTER_BASE).exists():
-        for file in files:
+def complete_saved(model: Any, folder: Path, options: CardOptions, earlier: Origin | None = None) -> None:
+    """Make an export of what `model` has just saved. `earlier` is the origin that the folder had before."""
+    digest, origin, source = weights_digest(model), Origin.of(model.config.to_dict()), None
+    with suppress(InputError):  # what it was loaded from may be gone
+        source = local_folder(model.name_or_path)
+    if source:
+        config = read_json(source / "config.json")
+        if config.get("vocab_size") == model.config.to_dict().get("vocab_size"):
+            _copy(_files(source, COMPANIONS), folder)
+        if Origin.of(config).weights_digest not in (None, digest):
+            source = None
+        elif origin_of(str(source), digest).is_outgrown:
+            origin = origin.outgrown()
+    if origin.weights_digest != digest:
+        origin, source = origin.outgrown(), None
+    if earlier and earlier.weights_digest == digest:  # whose card may have been edited since
+        source = folder
+    _complete(folder, source, replace(origin, weights_digest=digest), options)
+
+
+def _complete(folder: Path, source: Path | None, origin: Origin, options: CardOptions) -> None:
+    """Add the code and the card. `source` has the card and the run's records, where they still hold."""
+    origin = origin.including(options.trained_on)
+    for file in _files(folder, SETTINGS):
+        write_json(file, public_settings(read_json(file)))
+    config = without_rare_words(folder, origin) | {"origin": asdict(origin)}
+    write_json(folder / "config.json", config | ship_code(folder, config["model_type"]))
+
+    run = Run()
+    if source and not origin.trained_elsewhere:
+        run = Run(public_recipe(source), public_results(source))
+        if run.recipe and origin.base_models and not origin.local_base:
+            run.recipe["model_name_or_path"] = origin.base_models[0]
+    if not (source and source.samefile(folder)):  # where the run's own, fuller files stay
+        if run.recipe:
+            (folder / RECIPE).write_bytes(yaml.safe_dump(run.recipe).encode())
+        if run.results:
+            write_json(folder / RESULTS, run.results)
+    if not (folder / CARD).exists() or own_card(folder):  # a README that is no card is the user's notes
+        (folder / CARD).write_bytes(card_text(folder, source, origin, run, options).encode(errors="replace"))
+
+
+def _files(folder: Path, patterns: tuple[str, ...]) -> list[Path]:
+    return [file for pattern in patterns for file in folder.glob(pattern)]
+
+
+def _copy(files: list[Path], folder: Path) -> None:
+    """Those that `folder` lacks."""
+    for file in files:
+        if not (folder / file.name).exists():
             shutil.copyfile(file, folder / file.name)
-        return
-    with torch.random.fork_rng(devices=[]):  # a run that is pushed must draw the same numbers as any other
-        load_model(str(source))[0].save_pretrained(folder)
-    for file in folder.glob("*.safetensors"):
-        shutil.copymode(folder / "config.json", file)  # saved for its owner alone
 
 
 @contextmanager
@@ -87,16 +121,12 @@ def exporting_to(output: Path, source: Path, overwrite: bool) -> Iterator[Path]:
     if source.resolve().is_relative_to(target):
         raise InputError(f"{output} holds the model itself; name another folder")
     _replaceable_files(output, overwrite)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with (
-        naming_full_disk(output),
-        tempfile.TemporaryDirectory(prefix=".arheadline-", dir=target.parent) as scratch,
-    ):
-        yield Path(scratch)
+    with scratch_beside(output) as scratch:
+        yield scratch
         target.mkdir(exist_ok=True)
         for file in _replaceable_files(output, overwrite):
             file.unlink()
-        for file in list(Path(scratch).iterdir()):
+        for file in list(scratch.iterdir()):
             shutil.move(file, target / file.name)
 
 

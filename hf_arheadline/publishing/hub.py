@@ -6,18 +6,18 @@ from contextlib import contextmanager
 from fnmatch import fnmatch
 from json import JSONDecodeError
 from pathlib import Path
+from typing import Any
 
-from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, get_token, snapshot_download
+from huggingface_hub import CommitInfo, CommitOperationAdd, CommitOperationDelete, HfApi, ModelCard, get_token, snapshot_download
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError, RevisionResolutionError
 from huggingface_hub.utils import httpx, validate_repo_id
 
 from ..bundled import model_path
 from ..errors import InputError
-from ..inference.checkpoints import ADAPTER_BASE, check_model
-from .card import CARD
-from .export import MODEL_FILES
+from ..inference.checkpoints import check_model
+from .card import name_repository
+from .files import ADAPTER_FILES, CARD, MODEL_FILES
 
-ADAPTER_FILES = (ADAPTER_BASE, "adapter_config.json", "adapter_model.safetensors")
 logger = logging.getLogger(__name__)
 
 
@@ -32,6 +32,14 @@ class Repository:
             raise InputError("the Hub token has characters that no token has; copy it again")
         self.id, self.branch, self.api = repo_id, branch, HfApi(token=token)
 
+    def publish(self, folder: Path, public: bool, message: str | None = None, **commit: Any) -> CommitInfo:
+        """The Hub checks the card first, so that a mistyped licence leaves no empty repository."""
+        with _explained("the Hub did not accept the card"), _where_served():
+            ModelCard.load(folder / CARD, ignore_metadata_errors=True).validate()
+        self.open(public)
+        name_repository(folder, self.id)
+        return self.upload(folder, message or "Upload the model", **commit)
+
     def open(self, public: bool) -> None:
         """Create it where it is new, and make sure that the token may write to it."""
         with _explained(f"cannot open {self.id} on the Hub"):
@@ -45,7 +53,7 @@ class Repository:
                 if self.api.model_info(self.id).private is public:
                     logger.warning("%s exists, and stays %s", self.id, "private" if public else "public")
 
-    def upload(self, folder: Path, message: str) -> None:
+    def upload(self, folder: Path, message: str, **commit: Any) -> CommitInfo:
         """One commit, so that the repository holds the old model or the new one and never a mixture."""
         files = {file.name: file for file in sorted(folder.iterdir())}
         with _explained(f"the upload to {self.id} failed"):
@@ -56,7 +64,7 @@ class Repository:
                     if name not in files and any(fnmatch(name, one) for one in MODEL_FILES + ADAPTER_FILES):
                         stale.append(CommitOperationDelete(name))
             added = [CommitOperationAdd(name, file) for name, file in files.items()]
-            self.api.create_commit(self.id, [*added, *stale], commit_message=message, revision=self.branch)
+            return self.api.create_commit(self.id, [*added, *stale], commit_message=message, revision=self.branch, **commit)
 
 
 def check_repo_id(repo_id: str) -> None:

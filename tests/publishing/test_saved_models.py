@@ -8,7 +8,7 @@ import pytest
 
 from hf_arheadline.errors import InputError
 from hf_arheadline.inference.loading import load_model, load_pipeline
-from hf_arheadline.registration import MODEL_CLASSES
+from hf_arheadline.shipping import CUSTOM_NETWORKS
 
 FOLDERS = sorted((Path(__file__).parents[1] / "fixtures" / "models").iterdir())
 
@@ -28,7 +28,7 @@ def test_a_saved_model_gives_its_recorded_output(saved, name):
 
 def test_every_custom_architecture_has_a_saved_model():
     types = {json.loads((folder / "config.json").read_bytes())["model_type"] for folder in FOLDERS}
-    assert types >= {model_class.config_class.model_type for model_class in MODEL_CLASSES}
+    assert types >= {model_class.config_class.model_type for model_class in CUSTOM_NETWORKS}
 
 
 @pytest.mark.parametrize("name", ["pointer", "transformer"])

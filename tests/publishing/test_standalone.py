@@ -72,7 +72,6 @@ def test_with_the_package_no_code_of_the_model_runs(saved, publish, hub, tmp_pat
 
 def test_another_custom_pipeline_still_needs_trust(model):
     config = transformers.AutoConfig.from_pretrained(model)
-    assert not hasattr(config, "custom_pipelines")
     config.custom_pipelines = {"summarization": {"impl": "theirs.Pipeline", "pt": []}}
     config.save_pretrained(model)
     assert not list(model.glob("*.py"))

@@ -72,6 +72,12 @@ def test_a_failed_upload_loses_nothing_and_can_be_run_again(model, publish, hub,
     assert repo.files()["model.safetensors"] == before["model.safetensors"]
 
 
+def test_a_licence_that_the_hub_refuses_leaves_no_repository(model, publish, hub):
+    hub.faults["validate-yaml"] = 400, None
+    assert "did not accept the card" in publish(model, "desk/news", "--license=apache2", fails=True)
+    assert not hub.repos
+
+
 def test_a_mirror_needs_only_the_calls_of_an_upload(model, publish, hub):
     hub.faults = {"auth-check": (404, None), "blobs": (502, 2)}
     publish(model, "desk/news")

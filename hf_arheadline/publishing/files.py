@@ -1,0 +1,12 @@
+"""The names of the files that are published, as patterns."""
+
+from ..inference.checkpoints import ADAPTER_BASE
+from ..provenance.records import RECIPE, RESULTS
+
+CARD = "README.md"
+WEIGHTS = ("model.safetensors", "model-*-of-*.safetensors", "model.safetensors.index.json")
+SETTINGS = ("config.json", "generation_config.json", "tokenizer_config.json")
+# What a model needs beside the files that it saves itself.
+COMPANIONS = ("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json")
+MODEL_FILES = (*WEIGHTS, *SETTINGS, *COMPANIONS, RECIPE, RESULTS)
+ADAPTER_FILES = (ADAPTER_BASE, "adapter_config.json", "adapter_model.safetensors")
