@@ -21,7 +21,9 @@ def main(argv: list[str]) -> None:
     if args.repo_id is None and args.export is None:
         raise InputError("name a repository to upload to, or a folder with --export")
     test_rows, examples = _rows(args.test_data, args), _rows(args.examples, args, EXAMPLES)
-    options = CardOptions(args.repo_id, args.license, tuple(args.trained_on), args.test_data, test_rows, examples)
+    options = CardOptions(
+        args.repo_id, args.license, tuple(args.trained_on), args.test_data, test_rows, examples
+    )
 
     # These bring in torch, which takes seconds: the faults above show without that wait.
     from ..publishing.export import export, exporting_to
@@ -62,7 +64,9 @@ def _parser() -> argparse.ArgumentParser:
         allow_abbrev=False,
     )
     add = parser.add_argument
-    add("model", metavar="MODEL", help="a folder, a checkpoint, an adapter, a Hub id, starter or starter-tiny")
+    add(
+        "model", metavar="MODEL", help="a folder, a checkpoint, an adapter, a Hub id, starter or starter-tiny"
+    )
     add("repo_id", nargs="?", metavar="REPO_ID", help="such as my-name/my-model")
     add("--public", action="store_true", help="make a new repository public (default: private)")
     add("--revision", metavar="BRANCH", help="made if it is new (default: main)")

@@ -11,6 +11,7 @@ from typing import Any
 
 import torch
 import yaml
+from tokenizers import Tokenizer
 from transformers import PreTrainedModel
 
 from ..corpus.disk import scratch_beside
@@ -19,6 +20,7 @@ from ..inference.checkpoints import ADAPTER_BASE, weights_digest
 from ..inference.loading import load_model
 from ..modeling.metadata import Metadata
 from ..provenance.origin import Origin, origin_of
+from ..provenance.privacy import without_rare_words
 from ..provenance.records import (
     RECIPE,
     RESULTS,
@@ -32,7 +34,6 @@ from ..shipping import ENTRY, flat_code, ship_code
 from .card import CardOptions, Run, card_text, own_card
 from .files import CARD, COMPANIONS, MODEL_FILES, SETTINGS, WEIGHTS
 from .hub import local_folder
-from .privacy import without_rare_words
 
 logger = logging.getLogger(__name__)
 
@@ -47,7 +48,9 @@ def export(source: Path, folder: Path, options: CardOptions) -> None:
         if not (source / name).is_file():
             raise InputError(f"{source} has no {name}")
 
-    if not (source / ADAPTER_BASE).exists() and _files(source, WEIGHTS):  # copied, so they keep their precision
+    if not (source / ADAPTER_BASE).exists() and _files(
+        source, WEIGHTS
+    ):  # copied, so they keep their precision
         _copy(_files(source, WEIGHTS), folder)
     else:
         PreTrainedModel.save_pretrained(model, folder)
@@ -86,7 +89,14 @@ def _complete(folder: Path, source: Path | None, origin: Origin, options: CardOp
     origin = origin.including(options.trained_on)
     for file in _files(folder, SETTINGS):
         write_json(file, public_settings(read_json(file)))
-    config = without_rare_words(folder, origin) | {"origin": asdict(origin)}
+    config = read_json(folder / "config.json") | {"origin": asdict(origin)}
+    if origin.other_data and (known_words := Metadata.of(config).known_words):
+        vocabulary = (
+            token
+            for file in folder.glob("tokenizer.json")
+            for token in Tokenizer.from_file(str(file)).get_vocab()
+        )
+        config["known_words"] = without_rare_words(known_words, vocabulary)
     write_json(folder / "config.json", config | ship_code(folder, config["model_type"]))
 
     run = Run()

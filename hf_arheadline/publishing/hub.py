@@ -8,7 +8,15 @@ from json import JSONDecodeError
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import CommitInfo, CommitOperationAdd, CommitOperationDelete, HfApi, ModelCard, get_token, snapshot_download
+from huggingface_hub import (
+    CommitInfo,
+    CommitOperationAdd,
+    CommitOperationDelete,
+    HfApi,
+    ModelCard,
+    get_token,
+    snapshot_download,
+)
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError, RevisionResolutionError
 from huggingface_hub.utils import httpx, validate_repo_id
 
@@ -64,7 +72,9 @@ class Repository:
                     if name not in files and any(fnmatch(name, one) for one in MODEL_FILES + ADAPTER_FILES):
                         stale.append(CommitOperationDelete(name))
             added = [CommitOperationAdd(name, file) for name, file in files.items()]
-            return self.api.create_commit(self.id, [*added, *stale], commit_message=message, revision=self.branch, **commit)
+            return self.api.create_commit(
+                self.id, [*added, *stale], commit_message=message, revision=self.branch, **commit
+            )
 
 
 def check_repo_id(repo_id: str) -> None:

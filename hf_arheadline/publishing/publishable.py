@@ -29,7 +29,11 @@ class Publishable(PreTrainedModel):
         return loaded
 
     def save_pretrained(
-        self, save_directory: str | Path, is_main_process: bool = True, push_to_hub: bool = False, **kwargs: Any
+        self,
+        save_directory: str | Path,
+        is_main_process: bool = True,
+        push_to_hub: bool = False,
+        **kwargs: Any,
     ) -> None:
         """Also write the code, the tokenizer and the card."""
         from .card import CardOptions
@@ -68,7 +72,9 @@ class Publishable(PreTrainedModel):
         if hasattr(self, "peft_config"):
             raise ValueError("merge the adapter into the model first, as with `merge_and_unload()`")
         repository = Repository(repo_id, token if isinstance(token, str) else None, revision)
-        options = CardOptions(repo_id, license, tuple(trained_on), tags=(*(self.model_tags or ()), *(tags or ())))
+        options = CardOptions(
+            repo_id, license, tuple(trained_on), tags=(*(self.model_tags or ()), *(tags or ()))
+        )
         with tempfile.TemporaryDirectory(prefix="arheadline-") as scratch:
             super().save_pretrained(scratch, max_shard_size=max_shard_size)
             complete_saved(self, Path(scratch), options)

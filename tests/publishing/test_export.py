@@ -11,7 +11,9 @@ from safetensors.torch import load_file, save_file
 
 from hf_arheadline import STARTER
 from hf_arheadline.cli.main import main
+from hf_arheadline.inference.checkpoints import read_config
 from hf_arheadline.inference.loading import load_pipeline
+from hf_arheadline.writing.known_words import KnownWords
 
 
 def edit(path, **values):
@@ -45,6 +47,18 @@ def test_nothing_private_is_exported(trained, publish, sample, tmp_path):
         content = file.read_bytes()
         for private in ("secret", str(trained), str(tmp_path), "articles.jsonl", *texts):
             assert private.encode() not in content, file.name
+
+
+@pytest.mark.parametrize("base", ["starter-tiny", "starter", None])
+def test_a_rare_private_name_cannot_be_tested(base, model, publish, tmp_path):
+    """A filter as release 0.4.0 saved it, with all of the archive's words."""
+    known = KnownWords(base and read_config(base)["known_words"])
+    known.update(["الزعطوطي", "الحكومة"])
+    edit(model / "config.json", known_words=known.saved())
+    publish(model, "--export", tmp_path / "export")
+    published = KnownWords(read_config(str(tmp_path / "export"))["known_words"])
+    assert "الزعطوطي" not in published and "الحكومة" in published
+    assert ("استقالتهم" in published) == ("استقالتهم" in known) == bool(base)
 
 
 def test_the_card_has_what_training_measured(trained, publish, tmp_path):
