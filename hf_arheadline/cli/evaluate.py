@@ -6,6 +6,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from ..bundled import model_path
 from ..corpus.disk import atomic_file
@@ -13,7 +14,7 @@ from ..corpus.reading import ReadOptions, Row
 from ..errors import InputError
 from ..evaluation.comparison import BASELINE, compare, measure_systems
 from ..evaluation.predictions import read_predictions
-from ..evaluation.report import render_report
+from ..evaluation.report import EXAMPLES_PLOTTED, example_rows, render_report
 from ..evaluation.rows import read_split
 from ..evaluation.terminal import format_comparison
 from ..evaluation.words import split_words
@@ -48,7 +49,15 @@ def main(argv: list[str]) -> None:
     else:
         print(format_comparison(comparison))
     if args.html:
-        page = render_report(comparison, rows, systems, title=args.data)
+        plotted = example_rows(len(rows), args.seed)[:EXAMPLES_PLOTTED]
+        maps = {
+            name: _attention_maps(
+                model, {row: (rows[row].article, systems[name].headlines[row]) for row in plotted}
+            )
+            for name, model in zip(names[len(args.predictions) :], models, strict=True)
+            if not is_decoder_only(model)
+        }
+        page = render_report(comparison, rows, systems, args.data, maps)
         with atomic_file(args.html) as file:
             file.write_text(page, encoding="utf-8", errors="backslashreplace")
         logger.info("Wrote %s", args.html)
@@ -126,6 +135,12 @@ def _run_model(model: str, rows: Sequence[Row], args: argparse.Namespace) -> lis
     from ..inference.converted import load_headliner
 
     return [headline for _, headline in headlines_for(load_headliner(model, args.device), rows)]
+
+
+def _attention_maps(model: str, pairs: dict[int, tuple[str, str]]) -> dict[int, Any]:
+    from ..inference.attention import attention_maps  # brings in torch
+
+    return dict(zip(pairs, attention_maps(model, list(pairs.values())), strict=True))
 
 
 def _distinct_names(paths: Sequence[str]) -> list[str]:

@@ -10,7 +10,7 @@ from ..corpus.columns import find_columns
 from ..corpus.decoding import detect_encoding, read_lines
 from ..corpus.files import OpenFile
 from ..corpus.reading import ReadOptions, Row, read_rows
-from ..corpus.writing import HEADLINE_COLUMN, OUTPUT_SUFFIXES
+from ..corpus.writing import HEADLINE_COLUMN, OUTPUT_SUFFIXES, SAME_KIND_SUFFIXES
 from ..errors import InputError
 from .words import split_words
 
@@ -25,8 +25,8 @@ def read_predictions(path: Path, rows: Sequence[Row]) -> list[str]:
     if not path.is_file():
         raise InputError(f"{path}: no such file")
     suffix = path.suffix.lower()
-    if suffix not in OUTPUT_SUFFIXES:
-        raise InputError(f"{path}: predictions must be a .txt, .jsonl, .csv or .xlsx file")
+    if suffix not in (suffixes := (*OUTPUT_SUFFIXES, *SAME_KIND_SUFFIXES)):
+        raise InputError(f"{path}: predictions must be in one of these: {', '.join(suffixes)}")
     try:
         headlines = _read_text(path) if suffix == ".txt" else _read_table(path, rows)
     except InputError as error:
@@ -43,9 +43,8 @@ def _read_text(path: Path) -> list[str]:
     with path.open("rb") as stream:
         file = OpenFile(str(path), ".txt", stream)
         lines = read_lines(file, detect_encoding(file), sys.maxsize)
-        return [
-            line.removesuffix("\n").lstrip("\t").partition("\t")[0] for line in lines
-        ]  # the first suggestion
+        # Of suggestions, which tabs separate, the first.
+        return [line.removesuffix("\n").lstrip("\t").partition("\t")[0] for line in lines]
 
 
 def _read_table(path: Path, rows: Sequence[Row]) -> list[str]:
@@ -53,7 +52,15 @@ def _read_table(path: Path, rows: Sequence[Row]) -> list[str]:
     table = list(read_rows([str(path)], ReadOptions(article_column=HEADLINE_COLUMN), need_headline=False))
     if len(table) == len(rows) and (strays := sum(map(_is_for_another_article, table, rows))):
         logger.warning("%s: %d row(s) hold another article than the data does; check the order", path, strays)
-    return [entry.article for entry in table]
+    column = HEADLINE_COLUMN
+    while (
+        table and f"{column}_new" in table[0].fields
+    ):  # as `generate` names its column beside an earlier one
+        column += "_new"
+    if column == HEADLINE_COLUMN:
+        return [entry.article for entry in table]
+    logger.info("%s: scoring the column %s", path, column)
+    return [str(entry.fields.get(column) or "") for entry in table]
 
 
 def _is_for_another_article(entry: Row, row: Row) -> bool:

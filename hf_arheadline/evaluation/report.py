@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import jinja2
 
@@ -13,11 +14,22 @@ from .metrics import RowStatistics
 from .words import split_words
 
 EXAMPLES = 50
+EXAMPLES_PLOTTED = 3
+
+
+def example_rows(count: int, seed: int) -> list[int]:
+    """Drawn at random: the first rows of a file tend to share a source, and the best ones flatter."""
+    return sorted(random.Random(seed).sample(range(count), min(EXAMPLES, count)))
 
 
 def render_report(
-    comparison: Comparison, rows: Sequence[Row], systems: Mapping[str, RowStatistics], title: str
+    comparison: Comparison,
+    rows: Sequence[Row],
+    systems: Mapping[str, RowStatistics],
+    title: str,
+    maps: Mapping[str, Mapping[int, Any]],
 ) -> str:
+    """`maps` has, for some systems and row numbers, what `inference.attention.attention_maps` gives."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, ""),
         autoescape=True,
@@ -25,15 +37,14 @@ def render_report(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    # Drawn at random: the first rows of a file tend to share a source, and the best ones flatter.
-    drawn = random.Random(comparison.seed).sample(range(len(rows)), min(EXAMPLES, len(rows)))
     return environment.get_template("report.html.jinja").render(
         title=title,
         comparison=comparison,
         metrics=METRIC_TITLES,
         baseline=BASELINE,
         baseline_words=BASELINE_WORDS,
-        examples={number: rows[number] for number in sorted(drawn)},
+        examples={number: rows[number] for number in example_rows(len(rows), comparison.seed)},
+        maps=maps,
         measured=systems,
         problems=problems_in_arabic,
         mark_shared_words=mark_shared_words,

@@ -4,6 +4,7 @@ import shutil
 from html.parser import HTMLParser
 from pathlib import Path
 
+import lxml.html
 import pytest
 import transformers
 
@@ -221,6 +222,19 @@ def test_the_report_is_right_to_left_and_keeps_text_as_text(evaluate):
     assert not tags.keys() & {"script", "img", "link"}
     assert {markup, f"a {markup}", "&lt;.txt"} <= set(texts)
     assert problems_in_arabic("<img> 99", f"b {markup}")[0] in texts
+
+
+def test_the_report_plots_attention_and_copying(evaluate):
+    write_lines("news.jsonl", map(json.dumps, ROWS[:1]))
+    models = ["starter-tiny", *(str(SAVED / name) for name in ("seq2seq", "copynet", "bert2bert"))]
+    evaluate("news.jsonl", *(f"--model={model}" for model in models), "--html", "report.html")
+    maps = lxml.html.parse("report.html").xpath("//table[@class='map']")
+    assert len(maps) == 2 + 0 + 2 + 1
+    article = [cell.text_content() for cell in maps[1].xpath("thead//span")]
+    assert article == ROWS[0]["article"].split()
+    (garden,) = maps[1].xpath("tr[th='الحديقة']")
+    copying = [float(cell.get("title")) for cell in garden.xpath("td")]
+    assert article[copying.index(max(copying))] == "الحديقة"
 
 
 def test_a_report_is_replaced_only_on_request(evaluate, capsys):

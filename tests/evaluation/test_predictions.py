@@ -31,6 +31,11 @@ def test_reads_what_generate_writes(tmp_path, name):
     assert read_predictions(tmp_path / name, ROWS) == HEADLINES
 
 
+def test_the_newest_column_is_scored(tmp_path):
+    (tmp_path / "mine.csv").write_text("generated_headline,generated_headline_new\nقديم,جديد\n", "utf-8")
+    assert read_predictions(tmp_path / "mine.csv", ROWS[:1]) == ["جديد"]
+
+
 @pytest.mark.parametrize("name", ["mine.jsonl", "mine.csv"])
 def test_rows_in_another_order_are_warned_of(tmp_path, monkeypatch, name):
     warnings = []
@@ -50,7 +55,7 @@ def test_rows_in_another_order_are_warned_of(tmp_path, monkeypatch, name):
         ("mine.txt", "طريق الجبل\n".encode() + b"\xff", "line 2: not valid utf_8$"),
         ("mine.jsonl", b'{"headline": "a"}', r"no column named 'generated_headline' \(found: 'headline'\)$"),
         ("mine.jsonl", b'{"generated_headline": ', "not valid JSON"),
-        ("mine.pdf", b"a", "must be a .txt, .jsonl, .csv or .xlsx"),
+        ("mine.pdf", b"a", "must be in one of these: .txt, .jsonl"),
     ],
 )
 def test_a_faulty_file_is_explained(tmp_path, name, content, message):
