@@ -55,9 +55,6 @@ def loading_quietly(model: str) -> Iterator[None]:
         yield
 
 
-opening = loading_quietly
-
-
 def read_config(model: str) -> dict[str, Any]:
     """The content of config.json. `model` is a bundled model's name, a folder or a Hub id."""
     with explaining_load_errors(model := model_path(model)):

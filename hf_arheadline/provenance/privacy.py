@@ -1,19 +1,26 @@
 """A model's files may list a word of a private archive only where many of its articles have that word."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from operator import and_, or_
 from pathlib import Path
 from typing import Any
 
-from ..bundled import STARTER_TINY
+from tokenizers import Tokenizer
+
+from ..bundled import BUNDLED, STARTER_TINY
+from ..inference.checkpoints import read_config
 from ..modeling.metadata import Metadata
 from ..writing.known_words import WORD, KnownWords
 from .origin import Origin
 from .recognition import recognise
-from .records import read_json
 
 FEWEST_ARTICLES = 10  # also of a sentence that counts as boilerplate
 WORDS_COUNTED = 300  # of each article
 NO_RARE_WORDS = "no_rare_words"  # the config key of a model whose filter was built by this rule
+PRIVATE_VOCABULARY = (
+    "This model's vocabulary spells out words of its archive that may be rare, such as %s. "
+    "Before you make it public, train it again with this release, which leaves rare words out"
+)
 
 
 def fewest_articles(inputs: list[str] | None, rows: Any) -> int:
@@ -39,9 +46,39 @@ def may_list_rare_words(config: Mapping[str, Any]) -> bool:
 
 
 def shareable_known_words(config: Mapping[str, Any], tokens: Iterable[str]) -> str | None:
-    """The model's filter, or else one of what can be read anyway: starter-tiny's words and its tokens."""
+    """The model's filter, or else its public part: a bundled filter within it, and words that are tokens."""
+    saved = Metadata.of(config).known_words
     if not may_list_rare_words(config):
-        return Metadata.of(config).known_words
-    known = KnownWords(Metadata.of(read_json(Path(STARTER_TINY, "config.json"))).known_words)
-    known.update(token[1:] for token in tokens if token[0] == "▁" and WORD.fullmatch(token, 1))
-    return known.saved()
+        return saved
+    private, kept = KnownWords(saved), KnownWords()
+    for public in _bundled_filters():
+        if public.bits == private.bits:
+            return saved
+        if bytes(map(and_, public.bits, private.bits)) == public.bits:
+            kept.bits = bytearray(map(or_, kept.bits, public.bits))
+    common = tokens_of(Path(STARTER_TINY))
+    kept.update(word for word in _whole_words([*tokens, *common]) if word in private)
+    return kept.saved()
+
+
+def private_tokens(config: Mapping[str, Any], tokens: Iterable[str]) -> list[str]:
+    """Words of a private archive that may be rare, and that its model's vocabulary spells out."""
+    if not may_list_rare_words(config):
+        return []
+    private, public = KnownWords(Metadata.of(config).known_words), _bundled_filters()
+    bundled = {word for folder in BUNDLED.values() for word in _whole_words(tokens_of(Path(folder)))}
+    words = set(_whole_words(tokens)) - bundled
+    return sorted(word for word in words if word in private and not any(word in known for known in public))
+
+
+def tokens_of(folder: Path) -> list[str]:
+    file = folder / "tokenizer.json"
+    return list(Tokenizer.from_file(str(file)).get_vocab()) if file.exists() else []
+
+
+def _whole_words(tokens: Iterable[str]) -> list[str]:
+    return [token[1:] for token in tokens if token[0] == "▁" and WORD.fullmatch(token, 1)]
+
+
+def _bundled_filters() -> list[KnownWords]:
+    return [KnownWords(Metadata.of(read_config(folder)).known_words) for folder in BUNDLED.values()]

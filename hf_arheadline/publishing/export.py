@@ -11,7 +11,6 @@ from typing import Any
 
 import torch
 import yaml
-from tokenizers import Tokenizer
 from transformers import PreTrainedModel
 
 from ..corpus.disk import scratch_beside
@@ -20,7 +19,13 @@ from ..inference.checkpoints import ADAPTER_BASE, weights_digest
 from ..inference.loading import load_model
 from ..modeling.metadata import Metadata
 from ..provenance.origin import Origin, origin_of
-from ..provenance.privacy import without_rare_words
+from ..provenance.privacy import (
+    PRIVATE_VOCABULARY,
+    may_list_rare_words,
+    private_tokens,
+    shareable_known_words,
+    tokens_of,
+)
 from ..provenance.records import (
     RECIPE,
     RESULTS,
@@ -90,20 +95,18 @@ def _complete(folder: Path, source: Path | None, origin: Origin, options: CardOp
     for file in _files(folder, SETTINGS):
         write_json(file, public_settings(read_json(file)))
     config = read_json(folder / "config.json") | {"origin": asdict(origin)}
-    if origin.other_data and (known_words := Metadata.of(config).known_words):
-        vocabulary = (
-            token
-            for file in folder.glob("tokenizer.json")
-            for token in Tokenizer.from_file(str(file)).get_vocab()
-        )
-        config["known_words"] = without_rare_words(known_words, vocabulary)
+    if may_list_rare_words(config):
+        if words := private_tokens(config, tokens := tokens_of(folder)):
+            logger.warning(PRIVATE_VOCABULARY, ", ".join(words[:3]))
+        config["known_words"] = shareable_known_words(config, tokens)
     write_json(folder / "config.json", config | ship_code(folder, config["model_type"]))
 
     run = Run()
     if source and not origin.trained_elsewhere:
         run = Run(public_recipe(source), public_results(source))
-        if run.recipe and origin.base_models and not origin.local_base:
-            run.recipe["model_name_or_path"] = origin.base_models[0]
+        base = origin.local_base or next(iter(origin.base_models), None)
+        if run.recipe and base not in (None, "folder"):
+            run.recipe["model_name_or_path"] = base
     if not (source and source.samefile(folder)):  # where the run's own, fuller files stay
         if run.recipe:
             (folder / RECIPE).write_bytes(yaml.safe_dump(run.recipe).encode())

@@ -22,7 +22,8 @@ from huggingface_hub.utils import httpx, validate_repo_id
 
 from ..bundled import model_path
 from ..errors import InputError
-from ..inference.checkpoints import check_model
+from ..inference.checkpoints import check_model, read_config
+from ..provenance.privacy import PRIVATE_VOCABULARY, private_tokens, tokens_of
 from .card import name_repository
 from .files import ADAPTER_FILES, CARD, MODEL_FILES
 
@@ -42,6 +43,8 @@ class Repository:
 
     def publish(self, folder: Path, public: bool, message: str | None = None, **commit: Any) -> CommitInfo:
         """The Hub checks the card first, so that a mistyped licence leaves no empty repository."""
+        if public and (words := private_tokens(read_config(str(folder)), tokens_of(folder))):
+            raise InputError(PRIVATE_VOCABULARY % ", ".join(words[:3]))
         with _explained("the Hub did not accept the card"), _where_served():
             ModelCard.load(folder / CARD, ignore_metadata_errors=True).validate()
         self.open(public)

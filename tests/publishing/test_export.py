@@ -8,6 +8,7 @@ import yaml
 from huggingface_hub import ModelCard
 from markdown_it import MarkdownIt
 from safetensors.torch import load_file, save_file
+from transformers import AutoTokenizer
 
 from hf_arheadline import STARTER
 from hf_arheadline.cli.main import main
@@ -59,6 +60,16 @@ def test_a_rare_private_name_cannot_be_tested(base, model, publish, tmp_path):
     published = KnownWords(read_config(str(tmp_path / "export"))["known_words"])
     assert "الزعطوطي" not in published and "الحكومة" in published
     assert ("استقالتهم" in published) == ("استقالتهم" in known) == bool(base)
+
+
+def test_a_vocabulary_with_private_names_is_not_made_public(model, publish, hub):
+    tokenizer = AutoTokenizer.from_pretrained(model)
+    tokenizer.add_tokens("▁الزعطوطي")
+    tokenizer.save_pretrained(model)
+    (known := KnownWords()).update(["الزعطوطي"])
+    edit(model / "config.json", known_words=known.saved())
+    assert "such as الزعطوطي" in publish(model, "desk/news", "--public", fails=True)
+    assert not hub.repos
 
 
 def test_the_card_has_what_training_measured(trained, publish, tmp_path):
