@@ -35,6 +35,10 @@ report = {"results": {name: results(summarizer) for name, summarizer in summariz
 for name in job["save_again"]:
     summarizers[name].save_pretrained(name)
     report["saved"][name] = results(load(str(Path(name).resolve())))
+plain = transformers.AutoModelForSeq2SeqLM.from_pretrained(job["models"]["starter"])
+tokenizer = transformers.AutoTokenizer.from_pretrained(job["models"]["starter"])
+(ids,) = plain.generate(**tokenizer(job["articles"][1], return_tensors="pt", truncation=True))
+report["plain"] = [type(plain).__module__, ids.tolist()]
 report["compiles"] = summarizers["pointer"].model.compile_search()
 report["after_compiling"] = results(summarizers["pointer"])
 report["hub_example"] = run_example(job["hub_card"])

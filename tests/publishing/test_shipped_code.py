@@ -6,6 +6,7 @@ import re
 import sys
 
 import pytest
+import torch
 import transformers
 
 from hf_arheadline.shipping import CUSTOM_NETWORKS, ship_code
@@ -36,7 +37,7 @@ def names_used(node):
 
 def test_it_uses_no_private_name_of_transformers(shipped):
     sources = "".join(inspect.getsource(inspect.getmodule(getattr(transformers, name))) for name in BASES)
-    private = set(re.findall(r"(?:\.|def |\")(_[a-zA-Z]\w*)", sources)) - HOOKS
+    private = set(re.findall(r"(?:\.|def )(_[a-zA-Z]\w*)", sources)) - HOOKS - set(dir(torch.nn.Module()))
     assert {"_get_default_generation_params", "_is_hf_initialized", "_batch_size"} <= private
     assert not {(file, name) for file, node in shipped for name in names_used(node) if name in private}
 

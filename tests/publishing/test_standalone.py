@@ -8,8 +8,9 @@ from pathlib import Path
 
 import pytest
 import transformers
-from transformers import pipeline
+from transformers import AutoModelForSeq2SeqLM, pipeline
 
+from hf_arheadline import STARTER
 from hf_arheadline.inference.loading import load_pipeline
 from hf_arheadline.inference.pipeline import HeadlinePipeline
 
@@ -18,12 +19,15 @@ CALLS = [{}, {"guards": False}, {"max_words": 3, "opening": "عاجل:"}, {"num_
 
 def test_every_architecture_runs_with_transformers_alone(saved, publish, hub, sample, tmp_path):
     articles = [f"<p>{sample[0]['article']}</p>", sample[1]["article"], "No Arabic here."]
-    models, expected = {}, {}
-    for folder in saved.iterdir():
-        publish(folder, "--export", tmp_path / "exports" / folder.name)
-        models[folder.name] = str(tmp_path / "exports" / folder.name)
-        summarizer = load_pipeline(str(folder))
-        expected[folder.name] = [summarizer(articles, **settings) for settings in CALLS]
+    models = {folder.name: str(tmp_path / "exports" / folder.name) for folder in saved.iterdir()}
+    for name, export in models.items():
+        publish(saved / name, "--export", export)
+    AutoModelForSeq2SeqLM.from_pretrained(STARTER).save_pretrained(tmp_path / "starter")
+    expected = {}
+    for name, source in {**{name: str(saved / name) for name in models}, "starter": STARTER}.items():
+        summarizer = pipeline("summarization", model=source, quantize=False)  # as without ONNX Runtime
+        expected[name] = [summarizer(articles, **settings) for settings in CALLS]
+    models["starter"] = str(tmp_path / "starter")
     assert any(guarded != free for guarded, free, *_ in expected.values())
 
     for name in ("copynet", "lora"):
@@ -47,6 +51,10 @@ def test_every_architecture_runs_with_transformers_alone(saved, publish, hub, sa
     report = json.loads(process.stdout)
     assert report["results"] == expected
     assert report["saved"] == {name: expected[name] for name in ("copynet", "transformer")}
+    (ids,) = summarizer.model.generate(
+        **summarizer.tokenizer(articles[1], return_tensors="pt", truncation=True)
+    )
+    assert report["plain"] == ["transformers.models.bart.modeling_bart", ids.tolist()]
     assert not report["compiles"] and report["after_compiling"] == expected["pointer"]
     for example, name in (("hub_example", "copynet"), ("folder_example", "transformer")):
         article, printed = report[example]
