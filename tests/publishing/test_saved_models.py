@@ -23,7 +23,7 @@ def test_a_saved_model_gives_its_recorded_output(saved, name):
         pair = pair.convert_to_tensors("pt", prepend_batch_axis=True)
         loss = model(input_ids=pair["input_ids"], labels=pair["labels"]).loss.item()
         assert loss == pytest.approx(row["loss"], abs=1e-3)
-        assert summarizer(row["article"]) == [{"summary_text": row["headline"]}]
+        assert summarizer(row["article"])[0]["summary_text"] == row["headline"]
 
 
 def test_every_custom_architecture_has_a_saved_model():
