@@ -191,7 +191,7 @@ def word_file(title, lead, rest, style=None):
 ONE_STORY = {
     "txt": "{}\n\n{}\n{}".format,
     "windows.txt": lambda *story: "\r\n{}\r\n\r\n{}\r\n{}".format(*story).encode("utf-16"),
-    "md": "محليات\n\n# {}\n\n![صورة](a.jpg)\n\n**{}**\n\n[{}](https://example.org)".format,
+    "md": "محليات\n\n\u200f#\xa0{}\n\n![صورة](a.jpg)\n\n**{}**\n\n[{}](https://example.org)".format,
     "underlined.md": "{}\n===\n{}\n\n> {}".format,
     "front-matter.md": '---\ntitle: "{0}"\ntags: [a]\n---\n# {0}\n{1}\n\n{2}'.format,
     "docx": word_file,

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from ...writing.arabic import normalize
 from ...writing.bylines import begins_story
 from ..columns import ReadOptions, find_columns
 from ..file_errors import FileError
@@ -36,6 +37,8 @@ def markdown_story(text: str, name: str, need_headline: bool) -> Cells:
     import yaml
     from markdown_it import MarkdownIt
 
+    # Arabic editors put direction marks before «#», and Markdown's spaces must be plain ones.
+    text = normalize(text).replace("\0", " ")
     fields: Cells = {}
     if front := _FRONT_MATTER.match(text):
         try:

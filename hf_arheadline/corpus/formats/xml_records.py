@@ -28,6 +28,8 @@ _PROLOG = re.compile(r"(?s)(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^\[>]|\[.*?
 
 def xml_records(file: OpenFile, encoding: str, options: ReadOptions) -> Iterator[Record]:
     top = next(_pieces(file, encoding))
+    if not top:
+        raise FileError(f"{file.name}: the file is empty", "no_article")
     root = re.match(r"<(?:[\w.-]+:)?([\w.-]+)", top[_PROLOG.match(top).end() :])  # type: ignore[union-attr]
     try:
         if root and root[1] in FORMATS:
