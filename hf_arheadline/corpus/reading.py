@@ -86,8 +86,17 @@ def _tables(source: str, options: ReadOptions, need_headline: bool) -> Iterator[
         yield Table(Layout(), _hub_records(source))
         return
     for file in open_files(source):
-        for layout, records in tables_in(file, options, need_headline):
-            yield Table(replace(layout, source=source, file=file.name, options=options), records)
+        try:
+            for layout, records in tables_in(file, options, need_headline):
+                first = list(islice(records := iter(records), 1))  # a file without a story shows here
+                yield Table(
+                    replace(layout, source=source, file=file.name, options=options), chain(first, records)
+                )
+        except FileError as error:
+            is_one_of_many = Path(source).is_dir() or source.lower().endswith(".zip")
+            if error.cause != "no_article" or not is_one_of_many:
+                raise
+            logger.warning("%s; passing over it", error)  # such as an error page, or a wire's picture
 
 
 def _hub_records(source: str) -> Iterator[Record]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import InputError
 from .disk import atomic_file, naming_full_disk
-from .files import WORKBOOK_SUFFIXES, list_files, open_files
+from .files import WORKBOOK_SUFFIXES, list_files
 from .formats.records import Added
 from .reading import Row
 
@@ -42,11 +42,6 @@ def check_output(output: Path | None, inputs: Sequence[str], overwrite: bool) ->
         raise InputError(f"{output} is also an input; choose another output")
     if output.exists() and not overwrite:
         raise InputError(f"{output} exists; pass --overwrite to replace it")
-    if len(files) == 1 and files[0].suffix.lower() == suffix and suffix in (".xlsx", ".xlsm"):
-        from .formats.xlsx_columns import check_editable
-
-        for file in open_files(str(files[0])):
-            check_editable(file)
     if loss := describe_loss(names, suffix):
         logger.warning("%s", loss)
 

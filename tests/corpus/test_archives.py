@@ -283,3 +283,12 @@ def test_cdata_is_taken_as_it_is_however_long(tmp_path):
         rss(f"<item><title>أ & ب</title><description><![CDATA[{body}]]></description></item>"),
     )
     assert [(row.headline, row.article) for row in read_rows([path])] == [("أ & ب", body)]
+
+
+def test_a_file_without_a_story_does_not_stop_its_folder(tmp_path, caplog):
+    save(tmp_path / "1.xml", newsml(XHTML))
+    picture = save(tmp_path / "0.xml", newsml(XHTML).replace("ninat:text", "ninat:picture"))
+    assert stories(tmp_path) == EXPECTED
+    assert "0.xml: holds no published story (picture: 6)" in caplog.text
+    with pytest.raises(InputError, match="no published story"):
+        stories(picture)

@@ -120,5 +120,6 @@ FORMATS: dict[str, tuple[str, Callable[[Element], Cells]]] = {
     "entry": ("entry", _atom_entry),
     "newsMessage": ("newsItem", _newsml_item),
     "newsItem": ("newsItem", _newsml_item),
+    "packageItem": ("newsItem", _newsml_item),  # a list of other items, with no story of its own
     "nitf": ("nitf", _nitf_story),
 }

@@ -63,7 +63,7 @@ def add_to_ods(file: OpenFile, tables: Sequence[NewColumns], path: Path) -> None
             _add_columns(_tables(root)[new.layout.sheet], new)
         if any(cells.marked for new in tables for cells in new.rows.values()):
             _add_marked_style(root)
-        copy_package(package, {_CONTENT: serialize(root)}, path)
+        copy_package(package, {_CONTENT: [serialize(root)]}, path)
 
 
 def _tables(root: Element) -> dict[str, Element]:

@@ -1,13 +1,12 @@
 """The zip archives of XML parts that xlsx, ods and docx files are."""
 
 import io
-import shutil
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from lxml import etree
 
@@ -45,15 +44,10 @@ def open_package(file: OpenFile) -> Iterator[zipfile.ZipFile]:
         ) from error
 
 
-def check_tags(package: zipfile.ZipFile, part: str, name: str) -> None:
-    """Refuse a part that is too large to hold in memory."""
-    with package.open(part) as stream:
-        if sum(piece.count(b"<") for piece in iter(lambda: stream.read(1 << 20), b"")) > MAX_DOCUMENT_TAGS:
-            raise over_limit(f"{name}, {part}", MAX_DOCUMENT_TAGS, "XML tags")
-
-
 def parse_part(package: zipfile.ZipFile, part: str, name: str) -> Element:
-    check_tags(package, part, name)
+    with package.open(part) as stream:
+        if sum(piece.count(b"<") for piece in _pieces(stream)) > MAX_DOCUMENT_TAGS:
+            raise over_limit(f"{name}, {part}", MAX_DOCUMENT_TAGS, "XML tags")
     with package.open(part) as stream:
         return etree.parse(stream, etree.XMLParser(resolve_entities=False, remove_comments=True)).getroot()
 
@@ -62,17 +56,18 @@ def serialize(root: Element) -> bytes:
     return etree.tostring(root.getroottree(), xml_declaration=True, encoding="UTF-8", standalone=True)
 
 
-def copy_package(package: zipfile.ZipFile, changed: Mapping[str, bytes], path: Path) -> None:
+def copy_package(package: zipfile.ZipFile, changed: Mapping[str, Iterable[bytes]], path: Path) -> None:
     """Every part that is not `changed` is copied byte for byte: charts, pictures, macros and all."""
     with zipfile.ZipFile(path, "w") as copy:
         for part in package.infolist():
             entry = zipfile.ZipInfo(part.filename, part.date_time)
             entry.compress_type, entry.file_size = part.compress_type, part.file_size
-            if part.filename in changed:
-                copy.writestr(entry, changed[part.filename])
-            else:
-                with package.open(part) as source, copy.open(entry, "w") as target:
-                    shutil.copyfileobj(source, target)
+            with package.open(part) as source, copy.open(entry, "w") as target:
+                target.writelines(changed.get(part.filename) or _pieces(source))
+
+
+def _pieces(stream: IO[bytes]) -> Iterator[bytes]:
+    return iter(lambda: stream.read(1 << 20), b"")
 
 
 def first_free_column(start: int, count: int, is_used: Callable[[int], bool]) -> int:

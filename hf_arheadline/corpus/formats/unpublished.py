@@ -21,8 +21,8 @@ def published(records: Iterable[Record], name: str, post_type: str | None) -> It
             yield record
     counts = ", ".join(f"{kind}: {count:,}" for kind, count in skipped.most_common(10))
     if skipped and is_empty:
-        advice = "--table names a type of WordPress post other than 'post'"
-        raise FileError(f"{name}: holds no published story ({counts}); {advice}", "no_article")
+        advice = "" if "uri" in record.fields else "; --table names another type of post"
+        raise FileError(f"{name}: holds no published story ({counts}){advice}", "no_article")
     if skipped:
         logger.warning("%s: passing over what is not a published story (%s)", name, counts)
 

@@ -17,7 +17,7 @@ from openpyxl.utils import column_index_from_string, get_column_letter, range_bo
 from ..file_errors import over_limit
 from ..files import OpenFile
 from ..limits import MAX_COLUMNS
-from .office import Element, check_tags, copy_package, first_free_column, open_package, parse_part, serialize
+from .office import Element, copy_package, first_free_column, open_package, parse_part, serialize
 from .records import MARK_COLOUR, NewColumns, as_text
 
 _COLUMN_WIDTH = "60"  # in characters: a headline fits
@@ -32,16 +32,10 @@ def add_to_xlsx(file: OpenFile, tables: Sequence[NewColumns], path: Path) -> Non
         copy_package(package, book.changed, path)
 
 
-def check_editable(file: OpenFile) -> None:
-    with open_package(file) as package:
-        for part in filter(None, _Workbook(package, file.name).sheets.values()):
-            check_tags(package, part, file.name)
-
-
 class _Workbook:
     def __init__(self, package: zipfile.ZipFile, name: str) -> None:
         self.package, self.name = package, name
-        self.changed: dict[str, bytes] = {}
+        self.changed: dict[str, Iterable[bytes]] = {}
         [part] = self._related("", "officeDocument").values()
         parts = self._related(part, "worksheet")
         self.sheets = {
@@ -52,33 +46,42 @@ class _Workbook:
         self.marked_style: str | None = None
 
     def add_columns(self, new: NewColumns) -> None:
-        sheet = self._parse(part := str(self.sheets[new.layout.sheet]))
-        rows = _numbered_rows(sheet, [position + 1 for position in new.rows])
-        header = min(new.rows) + 1
-        used = _used_columns(sheet, (row for number, row in rows.items() if number >= header), header)
+        """The rows stream twice: to find free columns, and to be written."""
+        part, header = str(self.sheets[new.layout.sheet]), min(new.rows) + 1
+        used: set[int] = set()
+        for number, row in self._rows(part):
+            used.update(column for column, cell in _numbered_cells(row) if len(cell) and number >= header)
+            sheet = row.getroottree().getroot()  # in the end, all of it but its rows
+        for merged in sheet.iterfind("{*}mergeCells/{*}mergeCell"):
+            left, _, right, bottom = range_boundaries(merged.get("ref"))
+            used.update(range(left, right + 1) if bottom >= header else ())
         first = first_free_column(new.layout.width + 1, new.width, used.__contains__)
         if (last := first + new.width - 1) > MAX_COLUMNS:
             raise over_limit(f"{self.name}, sheet {new.layout.sheet}", MAX_COLUMNS, "columns")
-        header_style = _cell_at(rows[header], header, new.layout.width).get("s")
-        for position, (values, marked) in new.rows.items():
-            for column, value in enumerate(values, first):
-                _fill(cell := _cell_at(rows[position + 1], position + 1, column), value)
-                if (
-                    style := self._marked()
-                    if marked and column == first
-                    else position + 1 == header and header_style
-                ):
-                    cell.set("s", style)
         for column in range(first, last + 1):
             _show_column(sheet, column)
         for dimension in sheet.iterfind("{*}dimension"):
-            dimension.set("ref", f"A1:{get_column_letter(max(last, *used))}{max(rows)}")
+            dimension.set("ref", f"A1:{get_column_letter(max(last, *used))}{number}")
         # A filter or a table that left our columns out would sort the articles away from their headlines.
         for area in sheet.iterfind("{*}autoFilter"):
             _widen(area, header, first, last)
         for table_part in self._related(part, "table").values():
             self._widen_table(table_part, header, first, new.rows[header - 1].values)
-        self.changed[part] = serialize(sheet)
+        mark = self._marked() if any(cells.marked for cells in new.rows.values()) else None
+        self.changed[part] = _serialize_with_rows(sheet, _with_cells(self._rows(part), new, first, mark))
+
+    def _rows(self, part: str) -> Iterator[tuple[int, Element]]:
+        """Yield each row with its number, and then take it out of the tree. Rows not stored are made."""
+        number = 0
+        with self.package.open(part) as stream:
+            for _, row in etree.iterparse(stream, tag="{*}row", resolve_entities=False):
+                if etree.QName(parent := row.getparent()).localname == "sheetData":  # not a shape's anchor
+                    previous, number = number, int(row.get("r", number + 1))
+                    for gap in range(previous + 1, number):
+                        yield gap, parent.makeelement(row.tag, nsmap=row.nsmap)
+                    yield number, row
+                    row.clear()
+                    parent.remove(row)
 
     def _widen_table(self, part: str, header: int, first: int, names: Sequence[str]) -> None:
         table = self._parse(part)
@@ -91,7 +94,7 @@ class _Workbook:
             for number, name in enumerate(names, max(int(column.get("id")) for column in columns) + 1):
                 _append(columns, "tableColumn", id=str(number), name=name)
             columns.set("count", str(len(columns)))
-            self.changed[part] = serialize(table)
+            self.changed[part] = [serialize(table)]
 
     def _marked(self) -> str | None:
         """The index of the cell format with our colour, which is added on first use."""
@@ -111,7 +114,7 @@ class _Workbook:
             )
             for group in (fills, formats):
                 group.set("count", str(len(group)))
-            self.marked_style, self.changed[self.styles] = str(len(formats) - 1), serialize(styles)
+            self.marked_style, self.changed[self.styles] = str(len(formats) - 1), [serialize(styles)]
         return self.marked_style
 
     def _related(self, part: str, kind: str) -> dict[str, str]:
@@ -133,17 +136,36 @@ def _append(parent: Element, tag: str, **attributes: str) -> Element:
     return etree.SubElement(parent, etree.QName(etree.QName(parent).namespace, tag), attributes)
 
 
-def _numbered_rows(sheet: Element, needed: Iterable[int]) -> dict[int, Element]:
-    """The sheet's rows by number, with those made that are `needed` but were not stored, being empty."""
-    data, rows, number = sheet.find("{*}sheetData"), {}, 0
-    for row in data:
-        number = int(row.get("r", number + 1))  # a row without a number follows the one before
-        row.set("r", str(number))
-        rows[number] = row
-    if missing := set(needed) - rows.keys():
-        rows |= {number: _append(data, "row", r=str(number)) for number in missing}
-        data[:] = [rows[number] for number in sorted(rows)]
-    return rows
+def _with_cells(
+    rows: Iterable[tuple[int, Element]], new: NewColumns, first: int, mark: str | None
+) -> Iterator[Element]:
+    for number, row in rows:
+        values, is_marked = new.rows.get(number - 1, ((), False))
+        for column, value in enumerate(values, first):
+            _fill(cell := _cell_at(row, number, column), value)
+            if number - 1 == new.layout.header:
+                cell.set("s", _cell_at(row, number, new.layout.width).get("s", "0"))  # as its neighbour
+            elif is_marked and column == first and mark:
+                cell.set("s", mark)
+        if len(row) or row.attrib:
+            row.set("r", str(number))
+            yield row
+
+
+def _serialize_with_rows(sheet: Element, rows: Iterable[Element]) -> Iterator[bytes]:
+    sheet.find("{*}sheetData").append(place := etree.ProcessingInstruction("rows", "here"))
+    before, _, after = serialize(sheet).partition(etree.tostring(place))
+    yield before
+    # lxml repeats the sheet's namespaces on each row that it writes alone.
+    repeated = [
+        f' xmlns{f":{prefix}" if prefix else ""}="{uri}"'.encode() for prefix, uri in sheet.nsmap.items()
+    ]
+    for row in rows:
+        text = etree.tostring(row, encoding="utf-8", with_tail=False)
+        for declaration in repeated:
+            text = text.replace(declaration, b"", 1)
+        yield text
+    yield after
 
 
 def _numbered_cells(row: Element) -> Iterator[tuple[int, Element]]:
@@ -151,14 +173,6 @@ def _numbered_cells(row: Element) -> Iterator[tuple[int, Element]]:
     for cell in row.iterfind("{*}c"):
         letters = cell.get("r", "").rstrip("0123456789")
         yield (column := column_index_from_string(letters) if letters else column + 1), cell
-
-
-def _used_columns(sheet: Element, rows: Iterable[Element], header: int) -> set[int]:
-    used = {column for row in rows for column, cell in _numbered_cells(row) if len(cell)}
-    for merged in sheet.iterfind("{*}mergeCells/{*}mergeCell"):
-        left, _, right, bottom = range_boundaries(merged.get("ref"))
-        used.update(range(left, right + 1) if bottom >= header else ())
-    return used
 
 
 def _cell_at(row: Element, number: int, column: int) -> Element:
