@@ -8,6 +8,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
+from hf_arheadline import STARTER_TINY
 from hf_arheadline.corpus.files import MANIFEST
 from hf_arheadline.corpus.reading import read_rows
 
@@ -28,7 +29,7 @@ def measure(args: Namespace, scratch: Path) -> Iterator[dict[str, Any]]:
     for rows in GENERATE_ROWS:
         write_varied_copies(args.train_data, rows, corpus)
         output = ("--output", scratch / f"headlines-{rows}.txt", "--batch_size", 32)
-        figures = run_command("generate", corpus, "--model", args.model, *output, threads=args.threads)
+        figures = run_command("generate", corpus, "--model", STARTER_TINY, *output, threads=args.threads)
         yield {"command": "generate", "rows": rows, **figures}
 
 

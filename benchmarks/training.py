@@ -42,7 +42,7 @@ def measure(args: Namespace, scratch: Path) -> Iterator[dict[str, Any]]:
         "bleu": scores["bleu"],
     }
 
-    pairs = load_prepared(prepared, str(scratch / "cache")).splits["train"]
+    pairs = load_prepared(prepared).splits["train"]
     tokenizer = bart_tokenizer(pairs["article"])
     bart = stock_bart(tokenizer)
     trainer = Seq2SeqTrainer(

@@ -36,7 +36,15 @@ def main(argv: list[str]) -> None:
     from ..inference.batches import naming_weak_rows, results_for
     from ..inference.converted import load_headliner
 
-    names = ("batch_size", "num_beams", "length_penalty", "num_suggestions", "headline_set", *controls)
+    names = (
+        "batch_size",
+        "num_beams",
+        "length_penalty",
+        "num_suggestions",
+        "headline_set",
+        "judge",
+        *controls,
+    )
     settings = {name: value for name in names if (value := getattr(args, name)) is not None}
     results = results_for(load_headliner(args.model, args.device), rows, **settings)
     write_headlines(naming_weak_rows(results), args.output)
@@ -83,6 +91,11 @@ def _parser() -> argparse.ArgumentParser:
         action="store_true",
         default=None,
         help="also a short headline for a phone's alert, and one of at most 60 characters for search",
+    )
+    add(
+        "--judge",
+        action=argparse.BooleanOptionalAction,
+        help="let the learnt judge choose among the beams (default: for the starter and its fine-tunes)",
     )
     add("--max_words", type=int, metavar="N", help="a whole headline of at most so many words")
     add("--max_characters", type=int, metavar="N", help="a whole headline of at most so many characters")

@@ -68,7 +68,11 @@ class HeadlinePipeline(Headliner, Pipeline):
     def warm_up(self) -> bool:
         if self.writer is None:
             return False
-        return self.model.compile_search() if self.search.copies else bool(self.search.refresh())
+        return (
+            self.model.compile_search()
+            if self.search.copies
+            else bool(self.search.refresh()) and self.device.type == "cpu"
+        )
 
     def write_batch(self, articles: Sequence[str], settings: dict[str, Any]) -> list[Result]:
         return self.postprocess(self._forward(self.preprocess(articles), **settings))
@@ -88,7 +92,8 @@ class HeadlinePipeline(Headliner, Pipeline):
             return self._summarize(articles, **settings)
         converted = self.search.refresh()
         self.judge = OnnxJudge.of(self.writer.tokens, converted)
-        if converted and not settings.get("do_sample"):  # a seed must give one order of draws
+        # Threads share a batch, unless a GPU takes it whole or a seed must give one order of draws.
+        if converted and self.device.type == "cpu" and not settings.get("do_sample"):
             return super().write_batch(articles, settings)
         return self.write_part(articles, settings)
 

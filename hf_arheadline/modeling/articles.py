@@ -204,9 +204,3 @@ class CopyingTokenizer(QuickTokenizer):
                 article.unknown.append(unit)
             is_spare = unit in article.unknown
             yield self.first_spare + article.unknown.index(unit) if is_spare else self.config.unk_token_id
-
-
-def pad(rows: Sequence[Sequence[int]], value: int) -> Any:
-    from ..search.stock_search import pad
-
-    return pad(rows, value)

@@ -16,6 +16,7 @@ from transformers import PreTrainedModel
 from ..corpus.disk import scratch_beside
 from ..errors import InputError
 from ..inference.checkpoints import ADAPTER_BASE, weights_digest
+from ..inference.judge import judge_file
 from ..inference.loading import load_model
 from ..modeling.metadata import Metadata
 from ..provenance.origin import Origin, origin_of
@@ -53,9 +54,8 @@ def export(source: Path, folder: Path, options: CardOptions) -> None:
         if not (source / name).is_file():
             raise InputError(f"{source} has no {name}")
 
-    if not (source / ADAPTER_BASE).exists() and _files(
-        source, WEIGHTS
-    ):  # copied, so they keep their precision
+    # Saved weights are copied, so that they keep their precision.
+    if _files(source, WEIGHTS) and not (source / ADAPTER_BASE).exists():
         _copy(_files(source, WEIGHTS), folder)
     else:
         PreTrainedModel.save_pretrained(model, folder)
@@ -95,6 +95,8 @@ def _complete(folder: Path, source: Path | None, origin: Origin, options: CardOp
     for file in _files(folder, SETTINGS):
         write_json(file, public_settings(read_json(file)))
     config = read_json(folder / "config.json") | {"origin": asdict(origin)}
+    if judge := judge_file(source or folder, Metadata.of(config).judge):
+        _copy([judge], folder)
     if may_list_rare_words(config):
         if words := private_tokens(config, tokens := tokens_of(folder)):
             logger.warning(PRIVATE_VOCABULARY, ", ".join(words[:3]))

@@ -8,5 +8,5 @@ WEIGHTS = ("model.safetensors", "model-*-of-*.safetensors", "model.safetensors.i
 SETTINGS = ("config.json", "generation_config.json", "tokenizer_config.json")
 # What a model needs beside the files that it saves itself.
 COMPANIONS = ("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json")
-MODEL_FILES = (*WEIGHTS, *SETTINGS, *COMPANIONS, RECIPE, RESULTS)
+MODEL_FILES = (*WEIGHTS, *SETTINGS, *COMPANIONS, "judge-*.safetensors", RECIPE, RESULTS)
 ADAPTER_FILES = (ADAPTER_BASE, "adapter_config.json", "adapter_model.safetensors")

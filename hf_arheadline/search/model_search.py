@@ -43,7 +43,7 @@ class ModelSearch:
         self, queries: Sequence[Query], settings: Settings, prefix: Sequence[int] = ()
     ) -> list[list[Found]]:
         options = SearchOptions.of(self.defaults, settings)
-        if options and self._converted:
+        if options and self._converted and self.model.device.type == "cpu":
             return self._converted(queries, settings, prefix)
         input_ids = pad([query.ids for query in queries], self.defaults["pad_token_id"])
         if options and self.copies:
@@ -59,7 +59,9 @@ class ModelSearch:
             if not self._can_convert():
                 self._converted, self._stamp = None, []
             elif (stamp := weights_stamp(model)) != self._stamp:
-                weights = {name: value.float().numpy() for name, value in model.state_dict().items()}
+                weights = {
+                    name: value.float().numpy(force=True) for name, value in model.state_dict().items()
+                }
                 config, judge = model.config.to_dict(), load_file(self.judge) if self.judge else None
                 graphs = convert(config, weights, judge, self.quantize)
                 self._converted, self._stamp = OnnxSearch(config, self.defaults, graphs, self.cores), stamp
@@ -71,5 +73,6 @@ class ModelSearch:
         model = self.model
         is_installed = all(map(find_spec, ("onnx", "onnxruntime")))
         # An adapter can be switched off without any change to the weights, which a graph would not follow.
-        is_plain = model.device.type == "cpu" and not hasattr(model, "peft_config")
-        return is_installed and is_plain and is_convertible(model.config.to_dict())
+        is_plain = not hasattr(model, "peft_config")
+        is_needed = model.device.type == "cpu" or self.judge is not None  # a judge always runs on the CPU
+        return is_installed and is_plain and is_needed and is_convertible(model.config.to_dict())

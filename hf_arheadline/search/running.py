@@ -76,9 +76,9 @@ def weights_stamp(model: Any) -> list[Any]:
     for module in model.modules():
         stamp.append(id(module))
         for tensor in (*module._parameters.values(), *module._buffers.values()):
-            if tensor is not None and tensor.is_cpu:
+            if tensor is not None:
                 version = None if tensor.is_inference() else tensor._version
-                stamp += (tensor.data_ptr(), version, tensor.reshape(-1)[-1].item())
+                stamp += (tensor.data_ptr(), version, tensor.is_cpu and tensor.reshape(-1)[-1].item())
     return stamp
 
 
