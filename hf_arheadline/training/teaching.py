@@ -94,7 +94,8 @@ def _student_rows(passages: Dataset, files: list[Path], start: Path, target_leng
             one = example(row, articles, target_length, asked if any(asked) else articles.has_controls)
             if student_ids[row["teacher_labels"]].tolist() == one["labels"]:  # both spell it alike
                 ids = student_ids[row["teacher_ids"]]
-                one |= {"teacher_ids": ids.clip(0), "teacher_probs": (ids >= 0) * row["teacher_probs"]}
+                probs = (ids >= 0) * row["teacher_probs"]
+                one |= {"teacher_ids": ids.clip(0).tolist(), "teacher_probs": probs.tolist()}
             yield one
 
     table = pyarrow.concat_tables(map(pyarrow.parquet.read_table, files))
