@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -87,3 +88,15 @@ def test_one_article_needs_no_heavy_library(tmp_path, sample):
     modules = subprocess.check_output([sys.executable, "-c", code, tmp_path / "in.txt"], text=True).split()
     heavy = {"torch", "pyarrow", "openpyxl", "lxml", "datasets", "trafilatura", "dateparser", "yaml", "numpy"}
     assert modules[0] == "x" and not heavy.intersection(modules)
+
+
+def test_sigterm_leaves_no_unfinished_file(tmp_path, rows, monkeypatch):
+    def pipeline(articles, **settings):
+        yield [{"summary_text": "عنوان"}]
+        assert len(list(tmp_path.iterdir())) == 2  # the input, and the output in the making
+        signal.raise_signal(signal.SIGTERM)
+
+    monkeypatch.setattr("hf_arheadline.inference.converted.load_headliner", lambda model, device: pipeline)
+    with pytest.raises(SystemExit, match="143"):
+        main(["generate", f"{tmp_path}/in.jsonl", f"--output={tmp_path}/out.xlsx"])
+    assert [path.name for path in tmp_path.iterdir()] == ["in.jsonl"]

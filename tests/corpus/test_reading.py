@@ -203,6 +203,8 @@ FAULTS = {
     "fake.parquet": ("text", "not a readable Parquet"),
     "letter.pdf": ("text", "unknown kind of file"),
     "fake.docx": ("text", "not a readable docx"),
+    "shifted.docx": (zipped({"word/document.xml": "<a/>"})[9:], "not a readable docx"),
+    "bytes.docx": (zipped({"word/document.xml": b"<a>\xff</a>"}), "not a readable docx"),
     "fake.ods": (zipped({"a": ""}), "not a readable ods"),
     "fake.xls": (b"\xd0\xcf\x11\xe0" + bytes(600), "not a readable workbook"),
     "page.xls": ("<table><tr><td>text</td></tr></table>", "not a workbook"),

@@ -1,5 +1,6 @@
 """The zip archives of XML parts that xlsx, ods and docx files are."""
 
+import errno
 import io
 import zipfile
 import zlib
@@ -24,6 +25,7 @@ _DAMAGE = (
     RuntimeError,
     SyntaxError,
     LookupError,
+    AttributeError,
     ValueError,
     TypeError,
 )
@@ -36,9 +38,10 @@ def open_package(file: OpenFile) -> Iterator[zipfile.ZipFile]:
         with zipfile.ZipFile(file.stream) as package:
             check_expansion(package, limit, file.name)
             yield package
-    except InputError:
-        raise
-    except _DAMAGE as error:
+    except (*_DAMAGE, OSError) as error:
+        # A damaged offset gives EINVAL, and the parsers' own OSErrors have no number. A full disk has one.
+        if isinstance(error, InputError) or getattr(error, "errno", None) not in (None, errno.EINVAL):
+            raise
         raise FileError(
             f"{file.name}: not a readable {file.suffix[1:]} file ({error}); it is damaged or has a password"
         ) from error
