@@ -39,7 +39,7 @@ def is_prepared(path: str | Path) -> bool:
     return (Path(path) / MANIFEST).is_file()
 
 
-def load_prepared(path: str | Path, cache_dir: str | None = None) -> Prepared:
+def load_prepared(path: str | Path) -> Prepared:
     """The rows hold no named file open, so any folder may be deleted while they are in use."""
     from datasets import DatasetDict
 

@@ -9,6 +9,8 @@ from .storage import Pair, PairsOnDisk, words_of
 
 LEAD_WORDS = 80
 RUN_WORDS = 5
+PUNCTUATION = '.,،:؛!؟"«»“”()-'
+_RUN_WEIGHTS = 1021 ** np.arange(RUN_WORDS, dtype=np.int64)
 MAX_HOLDERS = 20  # of one run; a footer under every article must not make the work grow with their square
 
 
@@ -62,7 +64,15 @@ class Stories:
         return _overlaps(map(self._all_runs, rows), list(map(self._all_runs, others)))
 
     def _all_runs(self, row: int) -> np.ndarray:
-        return np.sort(np.fromiter(hash_runs(words_of(self.pairs[row].article)), np.int64))
+        """This sees every word of a corpus, so it avoids the slower `words_of` and `hash_runs`."""
+        text = self.pairs[row].article
+        for sign in PUNCTUATION:
+            text = text.replace(sign, " ")
+        words = np.fromiter(map(hash, text.split()), np.int64)
+        if len(words) < RUN_WORDS:
+            return words[:0]
+        runs = np.sort(np.convolve(words, _RUN_WEIGHTS, "valid"))  # weighted sums, modulo 2**64
+        return runs[np.append(True, runs[1:] != runs[:-1])]
 
 
 def _overlaps(texts: Iterable[np.ndarray], others: list[np.ndarray]) -> np.ndarray:

@@ -62,6 +62,7 @@ _TAG_OF = {
     }.items()
     for name in _folded(names).split()
 }
+_PLAIN_WORDS = re.compile(r"(?:[^\W\d_]++،? ){8}")  # more than any byline has without a sign
 _VERB_FORM = re.compile(r"(?!ال|لل)\w{2,}[^او]ت|س?ي\w{3,}")
 
 _MONTH = rf"{_any_of(MONTHS)}(?: {_any_of(AFTER_A_MONTH)})?\b"
@@ -95,7 +96,7 @@ _ROUTE_OR_ASIDE = re.compile(r"P|[^RV]{1,5}(?:[-:]|$)")
 def byline_end(sentence: str, start: int = 0) -> int:
     """Where the byline that stands at `start` ends, or `start` if there is none."""
     head = _folded(sentence[start : start + MAX_CHARACTERS])
-    if _TAG_OF.get(head.partition(" ")[0], "n") in "RVpx":  # as most stories begin
+    if _word_tag(head.partition(" ")[0]) in "RVpx" or _PLAIN_WORDS.match(head):  # as most stories begin
         return start
     tags, ends = _tagged(head)
     for count in range(len(tags), 0, -1):
@@ -138,7 +139,7 @@ def _is_byline(tags: str, closer: str, rest: str, is_long: bool) -> bool:
     if not closer:
         if len(parts) == 1:
             return tags == "A" and rest[0] == "R"
-        after_source = any(re.fullmatch(f"{_CITY}|{_PAPER}|P.*", part) for part in parts[:-1])
+        after_source = any(re.fullmatch(f"{_SOURCE}|P.*", part) for part in parts[:-1])
         return after_source and (ends_with("Q|.*A") or (ends_with("G") and story_follows))
     if ends_with(_AGENCY) or (closer == "=" and ends_with(".*B|P.*")) or re.fullmatch("Y[-:]?[nF]+", tags):
         return True
@@ -160,10 +161,10 @@ def _is_byline(tags: str, closer: str, rest: str, is_long: bool) -> bool:
 
 
 def _tagged(head: str) -> tuple[str, list[int]]:
-    """The tags of the first tokens, and where each ends. A name of several words is one token."""
+    """The tags of the tokens up to the first verb, and where each ends. A name of several words is one token."""
     tokens = list(islice(_TOKEN.finditer(head), MAX_TOKENS))
     tags, ends = "", []
-    while tokens:
+    while tokens and not tags.endswith(("R", "V")):
         for size in (3, 2, 1):
             phrase = " ".join(token["word"] or "?" for token in tokens[:size])
             if phrase in _TAG_OF:
@@ -174,9 +175,13 @@ def _tagged(head: str) -> tuple[str, list[int]]:
     return tags, ends
 
 
+def _word_tag(word: str) -> str:
+    return _TAG_OF.get(word) or ("V" if _VERB_FORM.fullmatch(word) else "n")
+
+
 def _tag(token: re.Match[str]) -> str:
     if word := token["word"]:
-        return "V" if _VERB_FORM.fullmatch(word) else "n"
+        return _word_tag(word)
     if sign := token["separator"]:
         return ":" if ":" in sign else "=" if "--" in sign else "-"
     if name := token["bracketed"] or token["quoted"]:

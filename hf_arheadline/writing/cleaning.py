@@ -55,6 +55,7 @@ def story_sentences(sentences: Iterable[str], boilerplate: Container[str]) -> It
         while lines_to_search and (end := byline_end(sentence, start)) > start:
             start = end
         sentence = sentence[start:]
+        # Saved models may have hashed a sentence with its address or its byline.
         if sentence and not (boilerplate and any(sentence_hash(s) in boilerplate for s in {whole, sentence})):
             if lines_to_search:
                 is_title = len(sentence) < MAX_TITLE_LENGTH and sentence[-1] != "."
