@@ -8,7 +8,7 @@ city, an outlet, a date or a writer. The first words are tagged, one letter each
     D  date            T  date with a time     W  credit, as تصوير         Y  بقلم
     F  first name      n  any other name       x  number, sign, or word of a subject
     R  reporting verb  V  other verb           p  particle
-    -  dash or slash   =  double dash          :  colon
+    -  dash or slash   =  double dash          :  colon                   C  country
 """
 
 import re
@@ -18,6 +18,7 @@ from .byline_words import (
     AFTER_A_MONTH,
     AGENCIES,
     CITIES,
+    COUNTRIES,
     CREDITS,
     FIRST_NAMES,
     MONTHS,
@@ -58,6 +59,7 @@ _TAG_OF = {
         "G": AGENCIES,
         "<": OUTLET_FIRST_WORDS,
         ">": OUTLET_LAST_WORDS,
+        "C": COUNTRIES,
         "P": CITIES,
     }.items()
     for name in _folded(names).split()
@@ -82,15 +84,15 @@ _TOKEN = re.compile(
     r"|(?P<separator>[-–—―:|/](?: ?[-–—―:|])*+)|(?P<word>[^\W\d_]++)\.?|\d++(?:[-:/.,]\d++)*+|[^\s,،]"
 )
 
-_PART = r"(?:[WY][-:]?)?(?:[nFPOGQ<>]{1,5}[DT]?[ABGOQ]?|[DT][AGO]?|[AB])[DT]?"
+_PART = r"(?:[WY][-:]?)?(?:[nFPCOGQ<>]{1,5}[DT]?[ABGOQ]?|[DT][AGO]?|[AB])[DT]?"
 _CANDIDATE = re.compile(rf"(?P<parts>{_PART}(?:[-=:]{_PART}){{0,4}})(?P<closer>[-=:]?)")
-_SIGNED = r".*[DT][AG]|P?[DT][OQ]|P[nPO]{0,3}A[DT]?|P?T"  # unmistakable, even with nothing after it
-_AGENCY = r".*A[DT]?|P?G[DT]?|<?[nFPO]{1,3}>+"
-_PAPER = r"P?[OQ]|<[nFPO]{1,3}"
-_CITY = r"P[DT]?B?|P[nPO]{1,3}[DB]"  # perhaps with its country
+_SIGNED = r".*[DT][AG]|P?[DT][OQ]|P[nPCO]{0,3}A[DT]?|P?T"  # unmistakable, even with nothing after it
+_AGENCY = r".*A[DT]?|P?G[DT]?|<?[nFPCO]{1,3}>+"
+_PAPER = r"P?[OQ]|<[nFPCO]{1,3}"
+_CITY = r"P(?:C[nO]{0,2})?[DT]?B?|P[nPCO]{1,3}[DB]"  # perhaps with its country
 _SOURCE = f"{_AGENCY}|{_PAPER}|{_CITY}|D"
 _WRITER = r"P?W?F[nF]{1,3}B?"
-_ROUTE_OR_ASIDE = re.compile(r"P|[^RV]{1,5}(?:[-:]|$)")
+_ROUTE_OR_ASIDE = re.compile(r"[PC]|[^RV]{1,5}(?:[-:]|$)")
 
 
 def byline_end(sentence: str, start: int = 0) -> int:
@@ -141,7 +143,7 @@ def _is_byline(tags: str, closer: str, rest: str, is_long: bool) -> bool:
             return tags == "A" and rest[0] == "R"
         after_source = any(re.fullmatch(f"{_SOURCE}|P.*", part) for part in parts[:-1])
         return after_source and (ends_with("Q|.*A") or (ends_with("G") and story_follows))
-    if ends_with(_AGENCY) or (closer == "=" and ends_with(".*B|P.*")) or re.fullmatch("Y[-:]?[nF]+", tags):
+    if ends_with(_AGENCY) or (closer == "=" and has("[PC].*|B")) or re.fullmatch("Y[-:]?[nF]+", tags):
         return True
     if closer != ":":
         if len(parts) == 1 and ends_with(f"{_CITY}|[BD]"):
@@ -149,15 +151,17 @@ def _is_byline(tags: str, closer: str, rest: str, is_long: bool) -> bool:
         return has_source and (verb_follows or (has(_AGENCY) and ends_with(_CITY)))
 
     # Before a colon may stand a speaker or a subject: «واشنطن:», «غزة - حماس:», «القاهرة - الرياض:».
+    if has("C") and not has(_AGENCY):
+        return False
     if set(parts) == {"P"}:
         return rest[0] == "R"
     if len(parts) == 1:
-        return bool(re.fullmatch("P[OQ]|[PW]F[nF]{1,3}|Pn[nF]{1,3}", tags)) and verb_follows
+        return verb_follows and ends_with("P[OQ]|P.*D|<.+|[PW]F[nF]{1,3}|Pn[nF]{1,3}")
     if ends_with(f"{_CITY}|{_PAPER}"):
         return story_follows or has(_AGENCY)
     if has(_AGENCY) or (has_source and has(_WRITER)):
         return verb_follows or len(parts) > 2
-    return rest[0] == "R" and (has_source or has(_WRITER))
+    return rest[0] == "R" and has_source
 
 
 def _tagged(head: str) -> tuple[str, list[int]]:
@@ -172,7 +176,7 @@ def _tagged(head: str) -> tuple[str, list[int]]:
         tags += _TAG_OF.get(phrase) or _tag(tokens[0])
         ends.append(tokens[:size][-1].end())
         del tokens[:size]
-    return tags, ends
+    return tags.replace("GpP", "G-P"), ends  # هسبريس من الرباط
 
 
 def _word_tag(word: str) -> str:

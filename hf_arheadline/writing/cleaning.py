@@ -17,7 +17,9 @@ _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]")
 _TATWEEL_AS_DASH = re.compile(r"ـ(?<!\Sـ)ـ*+(?=\s)")
 _SENTENCE_END = re.compile(r"[.!?؟](?<!\b\w\.)(?<!\.\.) ")  # not after an initial or an ellipsis
 _LINK_TO_SELF = re.compile(r"رابط (?:الخبر|المقال|الموضوع)[^:.\n]{0,30}:.*")  # it spells out the headline
-_ADDRESS = re.compile(r"(?i)[(<]?(?:https?://|www\.|pic\.twitter\.com/)\S++")
+_ADDRESS = re.compile(
+    r"(?i)[(<]?(?:https?://|www\.|(?<![a-z\d.-])(?:[a-z\d-]{2,}+\.)++[a-z]{2,}+/(?=\w))\S++"
+)
 _ADDRESS_LABEL = re.compile(r"(?:\w++ ?:)?\W*+")  # all that is left of «المصدر: https://…»
 
 # Text is cleaned a block at a time: about 300 characters, then on to the end of the sentence.

@@ -5,7 +5,10 @@ import re
 from collections.abc import Iterator
 
 # A script that is never closed runs to the end, as in a browser.
-_TAG = r"<(?is:(?:script|style)\b[^<>]*+>.*?(?:</(?:script|style)>|\Z)|!--.*?(?:-->|\Z)|[/!]?[a-z][^<>]*+>)"
+_TAG = (
+    r"<(?is:(?:script|style)\b[^<>]*+>.*?(?:</(?:script|style)>|\Z)|!--.*?(?:-->|\Z)"
+    r"|figcaption\b[^<>]*+>(?:[^<]++|<(?!/?figcaption))*+</figcaption>|[/!]?[a-z][^<>]*+>)"
+)
 _LINK = r"\[([^\[\]\n]*+)\]\((?:https?:|www\.|mailto:|[./#]|[\w-]++[./][a-z])[^()\[\n]*+(?:\([^()\[]*+\))?\)"
 _SHORTCODE = (
     r"\[(?:(?:(?:wp_)?caption|embed|video|audio|vc_raw_html)\b[^\[]*+\[/\w++\]"  # these go with their content
