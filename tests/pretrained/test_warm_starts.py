@@ -30,9 +30,9 @@ def test_it_learns_eight_pairs_by_heart(
     if architecture == "warm-pointer":
         keys |= small_pointer | {"word_dropout": 0, "label_smoothing_factor": 0}
     elif architecture in ("prefix-lm", "bart"):
-        keys |= {"muon_for_pretrained": True, "max_steps": 120}
+        keys |= {"muon_for_pretrained": True, "learning_rate": 0.01, "max_steps": 110, "controls": False}
         keys |= (
-            {"copy_share": 1, "learning_rate": 0.015, "max_steps": 160}
+            {"copy_share": 1}
             if architecture == "prefix-lm"
             else {"decoder_layers": 1}
         )
