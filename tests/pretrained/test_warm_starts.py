@@ -6,6 +6,7 @@ from transformers import AutoModel, AutoTokenizer, BertTokenizer, pipeline
 
 from hf_arheadline.cli.main import main
 from hf_arheadline.inference.loading import load_model
+from hf_arheadline.modeling import prefix_lm
 from hf_arheadline.text.bpe import train_bpe
 from hf_arheadline.text.pretrained import for_headlines, keep_spelling, trim
 from hf_arheadline.training.checks import fault_of
@@ -24,18 +25,16 @@ QUICKLY = {"max_steps": 80, "learning_rate": 0.005, "pretrained_learning_rate": 
     ],
 )
 def test_it_learns_eight_pairs_by_heart(
-    architecture, family, fit, checkpoint, pairs, small_pointer, tmp_path, capsys
+    architecture, family, fit, checkpoint, pairs, small_pointer, tmp_path, capsys, monkeypatch
 ):
     recipe, keys = "camelbert", {"architecture": architecture, "keep_layers": 1, "dropout": 0}
     if architecture == "warm-pointer":
         keys |= small_pointer | {"word_dropout": 0, "label_smoothing_factor": 0}
     elif architecture in ("prefix-lm", "bart"):
         keys |= {"muon_for_pretrained": True, "learning_rate": 0.01, "max_steps": 110, "controls": False}
-        keys |= (
-            {"copy_share": 1}
-            if architecture == "prefix-lm"
-            else {"decoder_layers": 1}
-        )
+        keys |= {"decoder_layers": 1} if architecture == "bart" else {}
+        # With so few rows, it would know a headline by its copied share.
+        monkeypatch.setattr(prefix_lm, "COPY_SHARE_BOUNDS", (0, 0, 0, 0))
     elif architecture == "trained":  # whose generation settings would spoil every headline
         recipe, keys = "arat5-lora", {"use_peft": False}
     model, articles = tmp_path / "model", tmp_path / "articles.jsonl"

@@ -48,6 +48,15 @@ def test_the_copied_share_counts_tokens_and_pairs(build):
     assert shares.tolist() == pytest.approx([5 / 5, 2 / 3, 0])
 
 
+def test_it_learns_under_each_headlines_share_and_writes_under_the_one_asked_for(build):
+    model, _, _ = build("prefix-lm", "bert")
+    article, copied = torch.tensor([[2, 20, 21, 22, 3]]), torch.tensor([[20, 21, 22, 3]])
+    for is_training, band in ((True, 4), (False, 3)):
+        model.train(is_training).zero_grad()
+        model(article, labels=copied).loss.backward()
+        assert model.embed_copy_share.weight.grad.any(1).nonzero().tolist() == [[band]]
+
+
 def test_settings_beyond_the_cached_search_go_to_the_stock_one(fit, checkpoint, pairs, tmp_path):
     assert fit("camelbert", tmp_path, checkpoint("bert"), gradient_checkpointing=True) == 0
     summarizer = pipeline("summarization", model=str(tmp_path))
