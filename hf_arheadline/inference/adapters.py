@@ -18,10 +18,9 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM, GenerationConfig
 
 from ..bundled import BUNDLED, bundled_name
 from ..errors import InputError
-from .checkpoints import ADAPTER_BASE, cut_weights, load_part, loading_quietly
+from .checkpoints import ADAPTER_BASE, ADAPTER_WEIGHTS, cut_weights, load_part, loading_quietly
 from .encoder_weights import MODEL_TYPES, inherited_weights
 
-WEIGHTS = "adapter_model.safetensors"
 _FIRST_STARTER = "hf_arheadline.STARTER"  # as the adapters of release 0.4.0 name starter-tiny
 _PEFT_PREFIX = "base_model.model."
 
@@ -69,10 +68,10 @@ class Adapter:
         self.model.generation_config.save_pretrained(folder)
         Path(folder, ADAPTER_BASE).write_text(json.dumps({"sha256": self.checksum, "pieces": self.pieces}))
         weights = {_PEFT_PREFIX + name: weight.contiguous() for name, weight in self._weights().items()}
-        Path(folder, WEIGHTS).write_bytes(save(weights, {"format": "pt"}))
+        Path(folder, ADAPTER_WEIGHTS).write_bytes(save(weights, {"format": "pt"}))
 
     def load_weights(self, folder: str | Path) -> None:
-        saved = load_file(Path(folder, WEIGHTS))
+        saved = load_file(Path(folder, ADAPTER_WEIGHTS))
         weights = {name.removeprefix(_PEFT_PREFIX): weight for name, weight in saved.items()}
         if odd := weights.keys() ^ self._weights().keys():
             raise InputError(f"the weights of the adapter {folder} do not fit its config: {min(odd)}")

@@ -37,7 +37,7 @@ def _attention_map(model: Any, tokens: ArticleTokenizer, text: str, headline: st
         input_ids=torch.tensor([article.ids]),
         decoder_input_ids=torch.tensor([written]),
         output_attentions=True,
-    ).cross_attentions
+    ).get("cross_attentions")
     if not layers:
         return None
     kinds = dict(

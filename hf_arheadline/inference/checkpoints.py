@@ -17,7 +17,9 @@ from ..modeling.metadata import Metadata
 if TYPE_CHECKING:
     from torch import Tensor
 
+RECIPE = "recipe.yaml"
 ADAPTER_BASE = "adapter_base.json"  # marks an adapter's folder
+ADAPTER_CONFIG, ADAPTER_WEIGHTS = "adapter_config.json", "adapter_model.safetensors"
 _HUB_ID = re.compile(r"\w[\w.-]*/[\w.-]+", re.ASCII)
 _BY_PIECE = ("word_embeddings.weight", "decoder.weight", "decoder.bias", "predictions.bias", "lm_head.bias")
 
@@ -27,7 +29,7 @@ def check_model(model: str) -> None:
     path = Path(model)
     if path.exists():
         if not (path / "config.json").is_file():
-            hint = "; its training is not finished" if (path / "recipe.yaml").is_file() else ""
+            hint = "; its training is not finished" if (path / RECIPE).is_file() else ""
             raise InputError(f"{model} is not a model's folder: it has no config.json{hint}")
     elif not _HUB_ID.fullmatch(model) or path.parent.exists():
         raise InputError(f"{model}: no such model folder, and no Hub id of the form owner/name")
@@ -40,7 +42,7 @@ def explaining_load_errors(model: str) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
+    except (OSError, ValueError, RuntimeError, SafetensorError, AssertionError) as error:
         reason = (str(error).strip() or type(error).__name__).splitlines()[0]
         raise InputError(f"cannot load the model {model}: {reason}") from error
 

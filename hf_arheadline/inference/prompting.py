@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import torch
 import transformers
 from tqdm import tqdm
 
@@ -17,8 +18,12 @@ _QUOTES = ('""', "«»", "“”")
 
 def prompted_headlines(model: str, articles: Sequence[str], prompt: str, device: str | None) -> list[str]:
     """`prompt` holds `{article}`. The search is greedy, and no guard applies."""
+    device = device or ("cuda" if torch.cuda.is_available() else "cpu")
+    dtype = "float32" if device == "cpu" else "auto"  # most CPUs are slow in 16 bits
     with loading_quietly(model):
-        generator = transformers.pipeline("text-generation", model, device=device, trust_remote_code=False)
+        generator = transformers.pipeline(
+            "text-generation", model, device=device, dtype=dtype, trust_remote_code=False
+        )
     if not generator.tokenizer.chat_template:
         raise InputError(f"{model} has no chat template; name a headline model or an instruction-tuned one")
     headlines = []

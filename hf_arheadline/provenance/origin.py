@@ -1,6 +1,6 @@
 """What a model was made from. Training keeps this in the config, so that it passes to every descendant."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
@@ -29,7 +29,7 @@ class Origin:
     weights_digest: str | None = None  # of the weights that this describes; None while a run changes them
 
     @classmethod
-    def of(cls, config: dict[str, Any]) -> "Origin":
+    def of(cls, config: Mapping[str, Any]) -> "Origin":
         """`config` is the content of a config.json. A foreign model has learnt from no data of ours."""
         metadata = Metadata.of(config)
         saved = metadata.origin or {}
@@ -75,7 +75,7 @@ def origin_of(name: str, digest: str | None = None) -> Origin:
 
 def record_origin(config: Any, data: Any, base: str | None, train: Any, validation: Any) -> None:
     """For a run that is starting. `data` is its `DataArguments`; `train` and `validation` are its rows."""
-    corpora, other_data = recognise(data.train_data, _marks(train))
+    corpora, other_data = recognise(data.train_data, marks_of(train))
     start = _ancestry(base) if base else Origin()
     teachers = list(map(_ancestry, data.teacher or ()))
     if data.teacher_headlines and not teachers:
@@ -90,7 +90,7 @@ def record_origin(config: Any, data: Any, base: str | None, train: Any, validati
         rows=len(train),
     )
     if validation is not None:
-        corpus = sole_corpus(data.validation_data or data.train_data, _marks(validation))
+        corpus = sole_corpus(data.validation_data or data.train_data, marks_of(validation))
         origin = replace(origin, validation_corpus=corpus, validation_rows=len(validation))
     config.origin = asdict(origin)
     for key in ("auto_map", "custom_pipelines"):  # a published base names code that this run does not save
@@ -123,6 +123,7 @@ def _is_local(model: str) -> bool:
     return Path(model_path(model)).exists()
 
 
-def _marks(rows: Any) -> Iterable[tuple[str, str]]:
+def marks_of(rows: Any) -> Iterable[tuple[str, str]]:
+    """The source and the date of each row of a data set, by which its corpus is recognised."""
     batches = rows.select_columns(["source", "date"]).iter(10_000)
     return (pair for batch in batches for pair in zip(batch["source"], batch["date"], strict=True))

@@ -11,7 +11,7 @@ from ..bundled import BUNDLED, STARTER_TINY
 from ..inference.checkpoints import read_config
 from ..modeling.metadata import Metadata
 from ..writing.known_words import WORD, KnownWords
-from .origin import Origin
+from .origin import Origin, marks_of
 from .recognition import recognise
 
 FEWEST_ARTICLES = 10  # also of a sentence that counts as boilerplate
@@ -25,9 +25,7 @@ PRIVATE_VOCABULARY = (
 
 def fewest_articles(inputs: list[str] | None, rows: Any) -> int:
     """In how many articles a word must stand to be listed. The known corpora are public."""
-    batches = rows.select_columns(["source", "date"]).iter(10_000)
-    marks = (pair for batch in batches for pair in zip(batch["source"], batch["date"], strict=True))
-    _, is_private = recognise(inputs or (), marks)
+    _, is_private = recognise(inputs or (), marks_of(rows))
     return FEWEST_ARTICLES if is_private else 1
 
 
@@ -40,7 +38,7 @@ def openings(rows: Any) -> Iterator[str]:
 
 def may_list_rare_words(config: Mapping[str, Any]) -> bool:
     """The filter of a model that lacks the key took even the rare words of its data."""
-    return bool(Metadata.of(config).known_words and Origin.of(dict(config)).other_data) and not config.get(
+    return bool(Metadata.of(config).known_words and Origin.of(config).other_data) and not config.get(
         NO_RARE_WORDS
     )
 

@@ -10,8 +10,9 @@ import yaml
 
 from ..corpus.disk import atomic_file
 from ..errors import InputError
+from ..inference.checkpoints import RECIPE
 
-RECIPE, RESULTS, STATE = "recipe.yaml", "train_results.json", "trainer_state.json"
+RESULTS, STATE = "train_results.json", "trainer_state.json"
 # Any other text in a recipe may be a path, a column's name or a secret.
 _CHOICES = re.compile(r"architecture|optim|metric_for_best_model|lora_\w+|\w+_(type|strategy)")
 _ABOUT_THE_RUN = re.compile(r"hub_\w+|push_to_hub|public|cpu_threads|use_cpu|disable_tqdm")

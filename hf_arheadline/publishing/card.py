@@ -69,7 +69,7 @@ def own_card(folder: Path) -> ModelCard | None:
         card = ModelCard(text, ignore_metadata_errors=True) if text.lstrip().startswith("---") else None
     except (ValueError, TypeError, yaml.YAMLError) as error:
         raise InputError(f"the metadata at the top of {folder / CARD} is not valid YAML") from error
-    return card if card and card.data.pipeline_tag == "summarization" else None
+    return card if card and card.data.get("pipeline_tag") == "summarization" else None
 
 
 def name_repository(folder: Path, repo_id: str) -> None:
@@ -91,8 +91,8 @@ def choose_license(origin: Origin, asked: str | None) -> str | None:
 
 
 def _adapted(card: ModelCard, origin: Origin, options: CardOptions) -> str:
-    card.data.license = choose_license(origin, card.data.license)
-    card.data.tags = list(dict.fromkeys([*(card.data.tags or ()), *options.tags])) or None
+    card.data["license"] = choose_license(origin, card.data.get("license"))
+    card.data["tags"] = list(dict.fromkeys([*(card.data.get("tags") or ()), *options.tags])) or None
     if not _NAMED_IN_USAGE.search(text := card.content):
         return f"{text.rstrip()}\n\n{_render('usage.md.jinja', repo_id=options.repo_id)}"
     return _NAMED_IN_USAGE.sub(options.repo_id, text, count=1) if options.repo_id else text

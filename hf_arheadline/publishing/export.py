@@ -13,6 +13,7 @@ import torch
 import yaml
 from transformers import PreTrainedModel
 
+from ..bundled import bundled_name
 from ..corpus.disk import scratch_beside
 from ..errors import InputError
 from ..inference.checkpoints import ADAPTER_BASE, weights_digest
@@ -84,6 +85,7 @@ def complete_saved(model: Any, folder: Path, options: CardOptions, earlier: Orig
             origin = origin.outgrown()
     if origin.weights_digest != digest:
         origin, source = origin.outgrown(), None
+        origin = replace(origin, local_base=bundled_name(model.name_or_path) or origin.local_base)
     if earlier and earlier.weights_digest == digest:  # whose card may have been edited since
         source = folder
     _complete(folder, source, replace(origin, weights_digest=digest), options)
@@ -94,7 +96,7 @@ def _complete(folder: Path, source: Path | None, origin: Origin, options: CardOp
     origin = origin.including(options.trained_on)
     for file in _files(folder, SETTINGS):
         write_json(file, public_settings(read_json(file)))
-    config = read_json(folder / "config.json") | {"origin": asdict(origin)}
+    config: dict[str, Any] = read_json(folder / "config.json") | {"origin": asdict(origin)}
     if judge := judge_file(source or folder, Metadata.of(config).judge):
         _copy([judge], folder)
     if may_list_rare_words(config):

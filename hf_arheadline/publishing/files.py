@@ -1,6 +1,6 @@
 """The names of the files that are published, as patterns."""
 
-from ..inference.checkpoints import ADAPTER_BASE
+from ..inference.checkpoints import ADAPTER_BASE, ADAPTER_CONFIG, ADAPTER_WEIGHTS
 from ..provenance.records import RECIPE, RESULTS
 
 CARD = "README.md"
@@ -9,4 +9,4 @@ SETTINGS = ("config.json", "generation_config.json", "tokenizer_config.json")
 # What a model needs beside the files that it saves itself.
 COMPANIONS = ("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json")
 MODEL_FILES = (*WEIGHTS, *SETTINGS, *COMPANIONS, "judge-*.safetensors", RECIPE, RESULTS)
-ADAPTER_FILES = (ADAPTER_BASE, "adapter_config.json", "adapter_model.safetensors")
+ADAPTER_FILES = (ADAPTER_BASE, ADAPTER_CONFIG, ADAPTER_WEIGHTS)

@@ -95,7 +95,7 @@ def test_the_share_of_headlines_with_problems_is_reported(evaluate, capsys):
 
 def tuned_copy(local_base, recipe=""):
     config = shutil.copytree(SAVED / "pointer", Path("tuned")) / "config.json"
-    origin = {"corpora": [], "local_base": local_base}
+    origin = {"corpora": [], "local_base": local_base, "rows": 8}
     config.write_text(json.dumps(json.loads(config.read_bytes()) | {"origin": origin}))
     Path("tuned/recipe.yaml").write_text(recipe or "{}")
 

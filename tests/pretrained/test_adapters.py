@@ -20,7 +20,7 @@ SMALL = {"hidden_size": 16, "encoder_layers": 1, "decoder_layers": 1}
 
 
 def weights(folder):
-    return load_file(folder / adapters.WEIGHTS)
+    return load_file(folder / adapters.ADAPTER_WEIGHTS)
 
 
 @pytest.fixture(scope="module")
@@ -84,7 +84,9 @@ def test_an_adapter_of_the_starter_is_small_and_moves(fit, pairs, tmp_path, monk
     (moved / "adapter_config.json").write_text(json.dumps(config))
     monkeypatch.setitem(adapters.BUNDLED, "starter-tiny", str(starter))
     assert load_pipeline(str(moved))(pairs["article"]) == expected
-    assert (moved / adapters.WEIGHTS).stat().st_size < (starter / "model.safetensors").stat().st_size / 2
+    assert (moved / adapters.ADAPTER_WEIGHTS).stat().st_size < (
+        starter / "model.safetensors"
+    ).stat().st_size / 2
     assert all(".lexicon.embedding.lora_" in name for name in weights(moved))
     assert load_model(str(moved))[0].compile_search()
     data = tmp_path / "pair.jsonl"

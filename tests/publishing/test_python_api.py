@@ -4,12 +4,16 @@ import json
 import pickle
 import shutil
 
+import peft
 import pytest
 import torch
 import transformers
 from huggingface_hub import ModelCard
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
 
+from hf_arheadline import STARTER_TINY
+from hf_arheadline.inference.loading import load_model
+from hf_arheadline.provenance.bases import base_of
 from hf_arheadline.provenance.origin import origin_of
 
 OUTGROWN = "trained further with other code"
@@ -96,6 +100,15 @@ def test_training_without_this_package_shows_too(run, publish, tmp_path):
 
     (run / "recipe.yaml").rename(run / "training_args.bin")  # a record without a digest, and a stock trainer
     assert origin_of(str(run)).trained_elsewhere
+
+
+def test_a_merged_adapter_is_saved_whole(saved, tmp_path):
+    load_model(str(saved / "lora"))[0].save_pretrained(tmp_path / "ours")
+    assert OUTGROWN not in card(tmp_path / "ours").text
+    config = peft.LoraConfig(target_modules=["read"], init_lora_weights=False)
+    theirs = peft.get_peft_model(AutoModelForSeq2SeqLM.from_pretrained(STARTER_TINY), config)
+    theirs.merge_and_unload().save_pretrained(tmp_path / "theirs")
+    assert OUTGROWN in card(tmp_path / "theirs").text and base_of(str(tmp_path / "theirs")) == "starter-tiny"
 
 
 def test_saving_again_keeps_the_users_files(run, tmp_path):
