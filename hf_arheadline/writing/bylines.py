@@ -165,7 +165,7 @@ def _is_byline(tags: str, closer: str, rest: str, is_long: bool) -> bool:
 
 
 def _tagged(head: str) -> tuple[str, list[int]]:
-    """The tags of the tokens up to the first verb, and where each ends. A name of several words is one token."""
+    """The tags up to the first verb, and where each token ends. A name of several words is one token."""
     tokens = list(islice(_TOKEN.finditer(head), MAX_TOKENS))
     tags, ends = "", []
     while tokens and not tags.endswith(("R", "V")):
