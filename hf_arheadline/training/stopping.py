@@ -34,6 +34,7 @@ class TimeBudget(TrainerCallback, ExportableState):
     def on_train_begin(self, args: Any, state: Any, control: Any, lr_scheduler: Any, **_: Any) -> None:
         """Let the schedule follow whichever is further on: the steps or the clock."""
         self.began = monotonic() - self.spent * self.minutes * 60
+        self.is_compiling = args.compile_blocks
 
         def by_the_clock(factor: Callable[..., float]) -> Callable[[int], float]:
             return lambda step: factor(max(step, min(self.spent, 1) * state.max_steps))
@@ -42,6 +43,8 @@ class TimeBudget(TrainerCallback, ExportableState):
             lr_scheduler.lr_lambdas = list(map(by_the_clock, lr_scheduler.lr_lambdas))
 
     def on_step_end(self, args: TrainingArguments, state: Any, control: TrainerControl, **_: Any) -> None:
+        if self.is_compiling:  # which would use up the warm-up in one step
+            self.began, self.is_compiling = monotonic() - self.spent * self.minutes * 60, False
         self.spent = _largest_of_all_processes((monotonic() - self.began) / (self.minutes * 60), args)
         if self.spent >= 1:
             control.should_training_stop = True

@@ -50,9 +50,9 @@ def teach(run: Path, recipe: Recipe) -> None:
     args.distributed_state.wait_for_everyone()
     if not all(map(Path.exists, files)):
         raise InputError(f"{kept} lacks headlines for these rows. Name a --teacher to write them")
-    if args.should_save:
+    if args.should_save and (rows := _student_rows(passages, files, start, recipe.data.max_target_length)):
         with atomic_folder(start / TAUGHT) as partial:
-            _student_rows(passages, files, start, recipe.data.max_target_length).save_to_disk(partial)
+            rows.save_to_disk(partial)
     args.distributed_state.wait_for_everyone()
 
 
@@ -101,5 +101,6 @@ def _student_rows(passages: Dataset, files: list[Path], start: Path, target_leng
     table = pyarrow.concat_tables(map(pyarrow.parquet.read_table, files))
     rows = Dataset(table.append_column("article", passages.data["article"]), fingerprint="taught")
     taught = flat_map(rows, examples, TOKENS)
-    logger.info("The teachers' headlines for %d of %d passages are kept", len(taught), len(rows))
+    level = logging.INFO if 2 * len(taught) > len(rows) else logging.WARNING
+    logger.log(level, "The teachers wrote sound headlines for %d of %d passages", len(taught), len(rows))
     return taught

@@ -97,6 +97,12 @@ def test_kept_headlines_need_no_teacher_and_refuse_another(student, trained, in_
     assert "lacks headlines for these rows" in capsys.readouterr().err
 
 
+def test_a_teacher_without_a_sound_headline_adds_no_rows(student, in_training, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(teachers.Guard, "accepts", lambda *_: False)
+    assert student(tmp_path) == 0 and len(in_training[-1].train_dataset) == 8
+    assert "sound headlines for 0 of 9 passages" in capsys.readouterr().err
+
+
 def test_helper_processes_write_the_same_headlines(teacher, pairs, monkeypatch):
     parts = [pairs["article"][start : start + 2] for start in range(0, 8, 2)]
     writers = teachers.Teachers([str(teacher)], torch.device("cpu"))
