@@ -9,7 +9,7 @@ from typing import Any
 from .bundled import STARTER, STARTER_TINY
 from .import_hook import register_with_transformers
 
-_LAZY = {"train": ".training.api"}
+_LAZY = {"check": ".inference.checking", "train": ".training.api"}
 __all__ = ["STARTER", "STARTER_TINY", *_LAZY]
 
 register_with_transformers()

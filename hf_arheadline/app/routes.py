@@ -12,8 +12,6 @@ from ..bundled import bundled_name
 from ..corpus.unusable import REASONS, why_unusable
 from ..inference.checking import Checked, check_all
 from ..writing.arabic import has_arabic
-from ..writing.cleaning import clean_article
-from ..writing.guards import new_words
 from . import limits
 from .batching import Result
 from .engine import Engine
@@ -56,9 +54,7 @@ class Routes:
         body = await _read(request, ReviewRequest)
 
         def review() -> dict[str, Any]:
-            cleaned = clean_article(body.article)
-            marked = [{"summary_text": one, "new_words": new_words(one, cleaned)} for one in body.headlines]
-            traced = trace(body.article, marked, {})
+            traced = trace(body.article, body.headlines)
             checks = self._check(body.article, body.headlines, body.language)
             for headline, checked in zip(traced["headlines"], checks, strict=True):
                 headline |= checked

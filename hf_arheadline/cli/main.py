@@ -17,6 +17,7 @@ COMMANDS = {
     "prepare": "clean, de-duplicate and split a corpus",
     "train": "train a model from a recipe",
     "generate": "write headlines for articles",
+    "check": "test headlines against their articles",
     "evaluate": "score models and predictions against real headlines",
     "paper": "train the paper's five systems and write its table",
     "collect": "gather articles and headlines from news sites",

@@ -1,11 +1,38 @@
-"""What a headline says that its article does not."""
+"""What a headline says that its article does not. The writer's guards and the checker share these rules."""
 
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
-from .words import NUMBER
+from .alignment import Alignment, Finding
+from .arabic import has_arabic
+from .messages import LANGUAGES, MESSAGES
+from .passages import Passage
+from .rules.counts import check_numbers
+from .rules.denials import check_denials
+from .rules.grounds import check_deaths, check_outlets, check_pictures
+from .rules.naming import check_names
+from .rules.opposites import check_alternatives
+from .rules.placing import check_places
+from .rules.roles import check_relations, check_roles
+from .rules.subjects import check_subject
+from .rules.tolls import check_lone_victims
 
-LANGUAGES = ("en", "ar")
-_MESSAGES = {"en": "The article does not have the number «{}».", "ar": "لا يرد العدد «{}» في الخبر."}
+MOST_HEADLINE_CHARACTERS = 500
+
+# What these find in the start of a headline, more words seldom mend.
+EARLY_RULES = (check_numbers, check_deaths, check_denials, check_pictures, check_outlets)
+RULES = (
+    *EARLY_RULES,
+    check_alternatives,
+    check_lone_victims,
+    check_places,
+    check_names,
+    check_roles,
+    check_relations,
+    check_subject,
+)
+_read_article = lru_cache(1)(Passage)  # an editor tries many headlines on one
 
 
 class Problem(NamedTuple):
@@ -15,7 +42,27 @@ class Problem(NamedTuple):
 
 
 def find_problems(article: str, headline: str, language: str = "en") -> list[Problem]:
-    """Both texts are cleaned ones."""
-    known = set(NUMBER.findall(article))
-    absent = [number for number in NUMBER.findall(headline) if number not in known]
-    return [Problem("number", number, _MESSAGES[language].format(number)) for number in absent]
+    """Both texts are cleaned ones. Where several rules object to a word, the first speaks."""
+    if not has_arabic(article) or not has_arabic(headline):
+        return [describe("no headline" if has_arabic(article) else "no article", language)]
+    if len(headline) > MOST_HEADLINE_CHARACTERS:
+        return [describe("long headline", language)]
+    pair = Alignment(_read_article(article), Passage(headline))
+    problems: list[Problem] = []
+    reported: set[int] = set()
+    for reason, first, last, source in apply_rules(pair):
+        if reported.isdisjoint(places := range(first, last + 1)):
+            reported.update(places)
+            found = pair.article.quote(*source) if source else ""
+            problems.append(describe(reason, language, pair.headline.quote(first, last), found))
+    return problems
+
+
+def describe(reason: str, language: str, words: str = "", source: str = "") -> Problem:
+    kind, *templates = MESSAGES[reason]
+    return Problem(kind, words, templates[LANGUAGES.index(language)].format(words=words, source=source))
+
+
+def apply_rules(pair: Alignment) -> Iterator[Finding]:
+    for rule in RULES if pair.ended else EARLY_RULES:
+        yield from rule(pair)

@@ -6,17 +6,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
 
+from .alignment import Alignment
+from .amounts import read_amounts
 from .controls import Controls
+from .facts import apply_rules
 from .known_words import WORD
-from .words import has_whole
+from .passages import Passage
+from .tracing import new_words as new_words
+from .words import NUMBER, has_whole, western_digits
 
 FEWEST_WORDS_OF_A_STORY = 4
 LEAD_CHARACTERS = 400
 
-_NUMBER = re.compile(r"\d+(?:[.,٫٬]\d+)*")
-_OPEN_NUMBER = re.compile(rf"{_NUMBER.pattern}[.,٫٬]?\Z")
-_DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٫٬", "01234567890123456789.,")
-_WORD_OR_NUMBER = re.compile(f"{WORD.pattern}|{_NUMBER.pattern}")
+_OPEN_NUMBER = re.compile(rf"{NUMBER.pattern}[.,٫٬]?\Z")
+_WORD_OR_NUMBER = re.compile(f"{WORD.pattern}|{NUMBER.pattern}")
 _BRACKETS = re.compile('[«»“”()"\\[\\]]')
 _EMPTY_BRACKETS = re.compile(r'[«“(\[] ?[»”)\]]|""')
 _CLOSING = {"«": "»", "“": "”", "(": ")", "[": "]", '"': '"'}
@@ -27,22 +30,6 @@ _LEADS_ON = re.compile(
     "|خلال|عبر|نحو|دون|بدون|بلا|إثر|اثر|عقب|بسبب|بشأن|لدى|عند|تحت|فوق|أمام|امام|خلف|وراء|قرب|تجاه|ضمن|رغم|وفق"
     "|مقابل|جراء|أثناء|لصالح|أن|إن|ان|بأن|لأن|لكن|لم|لن|قد|إذا|إلا|الذي|التي|الذين|بن|غير|هل)"
 )
-_NOT = "(?:لا|لم|لن|ليس|ليست|عدم|غير)"
-_DENIED = re.compile(rf" [\"«]?[وفب]?{_NOT} ({WORD.pattern})")
-_DENIAL = re.compile(f"[وفبل]?{_NOT}|بلا|ب?دون|[يت]?(?:نفي|رفض|فشل|منع|ستبعد)")
-# Training headlines so often open with «مقتل» and a number that a model puts it before any number.
-_DEATH = re.compile("(?:و|ب|ال)?(?:مقتل|مصرع|وفاة|قتلى|قتيلا?|[يت]?قتل)")
-_OF_DEATH = re.compile(
-    "قتل|قتيل|صرع|وفاة|وفات|وفيات|توف[ىي]|حتف|موت|\\bو?ماتت?\\b|ضحايا|ضحية|جث[ةثتم]|شهيد|شهدا|ستشه|غتيال|غتال"
-    "|[أا]ود[ىت]|بحياة|فارقت? الحياة|رحيل|\\bرحلت?\\b|نعى|نعت|عدام|[أا]عدم|هلاك|هلك"
-)
-
-
-def new_words(headline: str, article: str) -> list[str]:
-    """The headline's words and numbers that the article does not have in that form, in their order."""
-    known = {word.translate(_DIGITS) for word in _WORD_OR_NUMBER.findall(article)}
-    words = dict.fromkeys(_WORD_OR_NUMBER.findall(headline))
-    return [word for word in words if word.translate(_DIGITS) not in known]
 
 
 def overlap(one: str, other: str) -> float:
@@ -83,38 +70,47 @@ class Guard:
             if not units or text[-1] in _LOOSE_SIGNS or _LEADS_ON.fullmatch(units[-1]):
                 return False
         elif number := _OPEN_NUMBER.search(text):
-            start = number[0].translate(_DIGITS)
+            start = western_digits(number[0])
             if not any(f"{known}{end}".startswith(start) for known in self._numbers for end in ".,"):
                 return False
             units.pop()
         elif text[-1:].isalpha():
             del units[-1:]  # more of the word may follow
-        if ended and self._drops_a_denial(units):
-            return False
         pairs = list(pairwise(units))
         if len(set(pairs)) < len(pairs) or any(one == other for one, other in pairs):
             return False
-        return text[:1] not in _LOOSE_SIGNS and all(map(self._may_use, units)) and _is_balanced(text, ended)
+        if text[:1] in _LOOSE_SIGNS or not all(map(self._may_use, units)) or not _is_balanced(text, ended):
+            return False
+        # The starts that a search tries share their whole words, so each verdict serves many.
+        return self._is_true(text if ended else text.rpartition(" ")[0], ended)
 
-    def _drops_a_denial(self, units: list[str]) -> bool:
-        """Whether it affirms a word that the lead has only after «لا», «لم» or the like."""
-        lead = " ".join(["", *self.sentences[:3]])[:LEAD_CHARACTERS]
-        denied = _DENIED.findall(lead)
-        used = [word for word in denied if len(word) > 2 and word in units]
-        return any(lead.count(word) == denied.count(word) for word in used) and not any(
-            map(_DENIAL.fullmatch, units)
-        )
+    def _is_true(self, text: str, ended: bool) -> bool:
+        """What the editor's own opening says is not ours to doubt."""
+        if (text, ended) not in self._verdicts:
+            findings = apply_rules(Alignment(self._article, Passage(text), ended))
+            self._verdicts[text, ended] = all(one.last < self._opening_words for one in findings)
+        return self._verdicts[text, ended]
 
     def _may_use(self, unit: str) -> bool:
+        """A model neither rounds numbers nor coins words."""
         if unit[0].isdecimal():
-            return unit.translate(_DIGITS) in self._numbers
-        if _DEATH.fullmatch(unit) and not _OF_DEATH.search(self._text):
-            return False
-        return (
-            (self._is_story and self.is_known(unit))
-            or has_whole(self._text, unit)
-            or has_whole(self._spelt, unit)
-        )
+            return western_digits(unit) in self._numbers
+        if has_whole(self._text, unit) or (self._is_story and self.is_known(unit)):
+            return True
+        is_joined = self._is_story and unit[0] in "وبل" and len(unit) > 3 and has_whole(self._text, unit[1:])
+        return is_joined or has_whole(self._spelt, unit)
+
+    @cached_property
+    def _verdicts(self) -> dict[tuple[str, bool], bool]:
+        return {}
+
+    @cached_property
+    def _article(self) -> Passage:
+        return Passage(self._text)
+
+    @cached_property
+    def _opening_words(self) -> int:
+        return len(Passage(self.controls.opening or ""))
 
     @cached_property
     def _is_story(self) -> bool:
@@ -124,7 +120,9 @@ class Guard:
     @cached_property
     def _text(self) -> str:
         """The editor's own words count as the article's."""
-        return " \n".join([*self.sentences, self.controls.opening or "", self.controls.required_word or ""])
+        return "\n".join(
+            [" ".join(self.sentences), self.controls.opening or "", self.controls.required_word or ""]
+        )
 
     @cached_property
     def _spelt(self) -> str:
@@ -132,7 +130,12 @@ class Guard:
 
     @cached_property
     def _numbers(self) -> set[str]:
-        return {number.translate(_DIGITS) for number in _NUMBER.findall(self._text)}
+        """In digits, as the article has them or as they stand before «ألف» or «مليون»."""
+        values = {value for amount in self._article.read(read_amounts) for value in amount.values}
+        spelt = {
+            f"{value / scale:.15g}" for value in values for scale in (1, 1e3, 1e6, 1e9) if value >= scale
+        }
+        return spelt | set(map(western_digits, NUMBER.findall(self._text)))
 
 
 def _is_balanced(text: str, ended: bool) -> bool:

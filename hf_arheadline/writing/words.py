@@ -1,10 +1,27 @@
-"""Find words and numbers in a text."""
+"""Find words and numbers in a text, and compare their spellings."""
 
 import re
 
 from .known_words import WORD
 
 NUMBER = re.compile(r"\d+(?:[.,٫٬]\d+)*")
+_DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٫٬", "01234567890123456789.,")
+_CONFUSED = ("أا", "إا", "آا", "ىي", "ؤء", "ئء")
+
+
+def fold(text: str) -> str:
+    """Merge the letters that writers confuse. For comparing only: no headline is spelt this way."""
+    for letter, plain in _CONFUSED:
+        text = text.replace(letter, plain)
+    return text.lower()
+
+
+def western_digits(text: str) -> str:
+    return text.translate(_DIGITS)
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(fold(words).split())
 
 
 def has_whole(text: str, word: str) -> bool:

@@ -123,7 +123,7 @@ def test_control_ids_name_their_tokens():
 
 
 def test_new_words_and_overlap():
-    assert new_words("الذهب يبلغ 2024 بـ«ذهب» يبلغ", ARTICLE) == ["يبلغ", "ب", "ذهب"]
+    assert new_words("الذهب يبلغ سبع نقاط ويقفز بـ2025 إلى قمة قمة", ARTICLE) == ["ويقفز", "2025", "قمة"]
     assert overlap("أ ب ج", "ب ج د ه: و") == 0.5
 
 

@@ -9,7 +9,7 @@ from transformers import pipeline
 
 from hf_arheadline import STARTER_TINY
 from hf_arheadline.cli.main import main
-from hf_arheadline.writing.guards import overlap
+from hf_arheadline.writing.guards import new_words, overlap
 from hf_arheadline.writing.interfaces import Found
 
 GOLD = "ارتفع سعر الذهب إلى 1,094.50 دولار للأوقية في تعاملات اليوم، بعد أن تراجع ٣ أيام متتالية."
@@ -111,8 +111,7 @@ def test_suggestions_differ_and_mark_their_new_words(starter, articles, search):
         assert texts(suggestions[:1]) == texts(starter(article, **SEARCHES[search]))
         assert all(overlap(*pair) <= 0.7 for pair in combinations(texts(suggestions), 2))
         for suggestion in suggestions:
-            words = re.findall(r"[ء-ؿف-ي]+", suggestion["summary_text"])
-            new = [word for word in words if not re.search(rf"\b{word}\b", article)]
+            new = new_words(suggestion["summary_text"], article)
             assert suggestion["new_words"] == new and 0 < suggestion["score"] <= 1
 
 

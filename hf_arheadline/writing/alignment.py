@@ -1,0 +1,77 @@
+"""Match the words of a headline with their places in the article."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from .passages import Passage
+
+ACROSS_CLAUSES = 8  # how many times farther a word counts when it is in another clause
+
+
+class Finding(NamedTuple):
+    reason: str  # a key of `messages.MESSAGES`
+    first: int  # the places of the headline's words
+    last: int
+    source: tuple[int, int] | None = None  # the first and last place of what the article has
+
+
+class Alignment:
+    """`ended` is false for the start of a headline, which more words may follow."""
+
+    def __init__(self, article: Passage, headline: Passage, ended: bool = True) -> None:
+        self.article, self.headline, self.ended = article, headline, ended
+        self.matches = [article.find(word.keys) if word.keys else [] for word in headline.words]
+        self._matched = [(index, places) for index, places in enumerate(self.matches) if places]
+        self._sources: dict[int, int | None] = {}
+
+    def support(self, index: int, place: int) -> float:
+        """How well the headline's word at `index` would fit at `place` in the article.
+
+        Each other word of the headline adds the more, the nearer it stands to it in both texts.
+        """
+        sentence, clause, total = self.article.sentence(place), self.article.clause(place), 0.0
+        for other, places in self._matched:
+            gap = min(
+                (
+                    abs(near - place) * (1 if near in clause else ACROSS_CLAUSES)
+                    for near in places
+                    if near in sentence and near != place
+                ),
+                default=0,
+            )
+            if gap and other != index:
+                total += (abs(other - index) * gap) ** -0.5
+        return total
+
+    def best(self, index: int, places: list[int]) -> int | None:
+        """Of these places the one that fits best, and of equals the first."""
+        if len(places) < 2:
+            return places[0] if places else None
+        return max(places, key=lambda place: self.support(index, place))
+
+    def source(self, index: int) -> int | None:
+        """The place that the headline's word most likely came from."""
+        if index not in self._sources:
+            self._sources[index] = self.best(index, self.matches[index])
+        return self._sources[index]
+
+    def words_in(self, span: range) -> list[int]:
+        """The headline's words that this part of the article has."""
+        return [index for index, places in self._matched if any(place in span for place in places)]
+
+    def comes_first(self, places: list[int], other: int) -> bool:
+        """Whether one of these places is in a central sentence before the other's, as news leads."""
+        return any(place < self.article.sentence(other).start and self.is_central(place) for place in places)
+
+    def is_central(self, place: int) -> bool:
+        """Whether the headline has nearly as much of this place's sentence as of any."""
+        return len(self.words_in(self.article.sentence(place))) >= 0.7 * self._most_in_a_sentence
+
+    @cached_property
+    def _most_in_a_sentence(self) -> int:
+        return max((len(self.words_in(one)) for one in set(map(self.article.sentence, self.used))), default=0)
+
+    @cached_property
+    def used(self) -> set[int]:
+        """The places of the article whose words the headline has."""
+        return {place for places in self.matches for place in places}

@@ -1,0 +1,81 @@
+"""The headline has one of a set of alternatives where the article has another: a rise for a fall, say."""
+
+from collections.abc import Iterator
+
+from ..alignment import Alignment, Finding
+from ..meanings import Sense, Word
+from ..passages import Passage
+from .denials import is_negated
+
+LEAST_SUPPORT = 0.7  # for the other word, where the article lacks the headline's
+_REASONS = {
+    "opposite": "opposite",
+    "converse": "opposite",
+    "detail": "other detail",
+    "portfolio": "other detail",
+}
+_BEFORE_A_PORTFOLIO = ("وزير", "وزيرة", "وزارة", "قطاع")
+
+
+def check_alternatives(pair: Alignment) -> Iterator[Finding]:
+    for index, word in enumerate(pair.headline.words):
+        for sense in sorted(word.senses):
+            applies = sense.kind in _REASONS and _applies(pair.headline, index, sense)
+            if applies and (rival := _contradiction(pair, index, sense)) is not None:
+                yield Finding(_REASONS[sense.kind], *pair.headline.phrase(index), pair.article.phrase(rival))
+                break
+
+
+def _applies(text: Passage, place: int, sense: Sense) -> bool:
+    return sense.kind != "portfolio" or text[place - 1].bare in _BEFORE_A_PORTFOLIO
+
+
+def _contradiction(pair: Alignment, index: int, sense: Sense) -> int | None:
+    """The place of the alternative that stands in the article where the headline's word should."""
+    article, word = pair.article, pair.headline[index]
+    group = [place for place in article.of_group(sense.group) if _may_stand_for(word, article[place])]
+    rivals = [place for place in group if _is_rival(pair, index, sense, place)]
+    rival = pair.best(index, rivals)
+    if rival is None or not pair.is_central(rival):
+        return None
+    if is_negated(article, rival) or is_negated(pair.headline, index):
+        return None
+    same = {*pair.matches[index], *(place for place in group if sense in article[place].senses)}
+    own = [place for place in same if place not in rivals and _may_stand_for(word, article[place])]
+    least = 1.3 * max(pair.support(index, place) for place in own) + 0.4 if own else LEAST_SUPPORT
+    if pair.support(index, rival) < least or pair.comes_first(own, rival):
+        return None
+    return None if sense.kind == "converse" and _has_other_subject(pair, index, rival) else rival
+
+
+def _may_stand_for(word: Word, other: Word) -> bool:
+    """A participle tells of no deed: «المعتقلين» are those whom a verb may free."""
+    is_participle = other.part == "noun" and other.bare[0] == "م" and other.bare.endswith(("ين", "ون", "ا"))
+    return not (word.is_verb and is_participle)
+
+
+def _is_rival(pair: Alignment, index: int, sense: Sense, place: int) -> bool:
+    word, other = pair.headline[index], pair.article[place]
+    shared = {one for one in word.senses & other.senses if one.kind == sense.kind or one.kind == "synonym"}
+    if shared or not _applies(pair.article, place, sense):
+        return False
+    # Another word of the headline may stand for it.
+    others = [at for at, places in enumerate(pair.matches) if at != index and place in places]
+    if not word.forms.isdisjoint(other.forms):  # «رئيس» alone and in «رئيس الوزراء»
+        return not any(
+            place + step in pair.matches[index + step] for step in (-1, 1) if pair.headline[index + step].keys
+        )
+    return not any(
+        not pair.matches[index] or pair.support(at, place) >= pair.support(index, place) for at in others
+    )
+
+
+def _has_other_subject(pair: Alignment, index: int, rival: int) -> bool:
+    """Whether the two sides come in the other order: «الهلال يهزم النصر» is «خسر النصر أمام الهلال»."""
+    sentence = pair.article.sentence(rival)
+    places = [
+        min(place for place in pair.matches[other] if place in sentence)
+        for other in pair.words_in(sentence)
+        if other != index and not pair.headline[other].classes
+    ]
+    return any(later < places[0] for later in places[1:4])

@@ -1,0 +1,75 @@
+"""A place or a nationality is the article's, and belongs to the same thing there."""
+
+from collections.abc import Iterator
+
+from ..alignment import Alignment, Finding
+from ..gazetteer import Place
+from ..passages import MOST_PLACES, Passage
+from ..words import word_set
+
+MOST_WORDS_TO_A_NATIONALITY = 3  # from its noun
+LEAST_SUPPORT = 0.5  # for another place, where the article lacks the headline's country
+_BEFORE_A_SCENE = word_set("في مدينة محافظة ولاية وسط قرب قبالة شمال جنوب شرق غرب")
+_CAPITAL = frozenset(["عاصمة"])
+
+
+def check_places(pair: Alignment) -> Iterator[Finding]:
+    """An article often leaves its own country unnamed, so an absent one is wrong only beside a rival."""
+    headline = pair.headline
+    for index, place in headline.places:
+        if headline.phrase(index)[0] != index:
+            continue
+        if not (own := _grounds(pair, index, place)):
+            rival = _unnamed_place(pair, index)
+        elif place.kind == "adjective":
+            rival = _other_nationality(pair, index, own)
+        else:
+            rival = _other_scene(pair, index, place, own)
+        if rival is not None and pair.is_central(rival) and not pair.comes_first(own, rival):
+            yield Finding("other place", *headline.phrase(index), pair.article.phrase(rival))
+        elif not own and place.kind == "city":
+            yield Finding("absent place", *headline.phrase(index))
+
+
+def _grounds(pair: Alignment, index: int, place: Place) -> list[int]:
+    """A city is ground for its country. A capital stands for its country, except as a scene."""
+    article = pair.article
+    is_town = place.kind == "capital" and _is_scene(pair.headline, index) and not article.find(_CAPITAL)
+    if is_town or place.kind == "city":
+        return [at for at, known in article.places if known.name == place.name][:MOST_PLACES]
+    return [at for at, known in article.places if known.country == place.country][:MOST_PLACES]
+
+
+def _unnamed_place(pair: Alignment, index: int) -> int | None:
+    """The best fitting of the article's places that no other word of the headline names."""
+    named = pair.used.difference(pair.matches[index])
+    rival = pair.best(index, [at for at, _ in pair.article.places if at not in named][:MOST_PLACES])
+    return rival if rival is not None and pair.support(index, rival) >= LEAST_SUPPORT else None
+
+
+def _other_nationality(pair: Alignment, index: int, own: list[int]) -> int | None:
+    """The nationality that the article gives to the noun before this one, if it never gives it this one."""
+    nouns = pair.matches[index - 1] if index else []
+    if any(0 < at - noun <= MOST_WORDS_TO_A_NATIONALITY for at in own for noun in nouns):
+        return None
+    return next(
+        (at for at, known in pair.article.places if known.kind == "adjective" and at - 1 in nouns), None
+    )
+
+
+def _other_scene(pair: Alignment, index: int, place: Place, own: list[int]) -> int | None:
+    """Where the article sets the event, though it names the headline's place for something else."""
+    if not _is_scene(pair.headline, index):
+        return None
+    scenes = [
+        at
+        for at, known in pair.article.places[:MOST_PLACES]
+        if _is_scene(pair.article, at) and known.kind != "adjective" and known.name != place.country
+    ]
+    rival = pair.best(index, [at for at in scenes if at not in own and at not in pair.used])
+    fit = max(pair.support(index, at) for at in own)
+    return rival if rival is not None and pair.support(index, rival) > 2 * fit + 0.5 else None
+
+
+def _is_scene(text: Passage, place: int) -> bool:
+    return text[place].clitics.endswith("ب") or text[place - 1].bare in _BEFORE_A_SCENE

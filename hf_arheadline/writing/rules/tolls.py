@@ -1,0 +1,93 @@
+"""A number of people is of those whom the article counts: the dead are not the injured, nor an age."""
+
+import re
+from collections.abc import Iterator
+
+from ..alignment import Alignment, Finding
+from ..amounts import Amount, read_amounts
+from ..meanings import OUTCOMES, Word
+from ..passages import Passage
+from ..word_lists.numerals import ABOUT, MORE_THAN, ONE_PERSON
+from ..words import word_set
+
+MOST_WORDS_TO_AN_OUTCOME = 8
+_OF_THE_DEAD = word_set("ضحايا ضحية حصيلة لقي لقيت جثث جثة حياة")  # beside a number
+_BEFORE_A_NUMBER = MORE_THAN | ABOUT | word_set("ما لا يقل عن من على")
+_AFTER_THE_COUNTED = word_set("و في بعد إثر جراء")
+_PEOPLE = re.compile(".*[^ت](?:ين|ون)|.*يا|م...+ا|حال(?:ة|ات)")
+
+
+def check_lone_victims(pair: Alignment) -> Iterator[Finding]:
+    """«مقتل جندي» says that one died."""
+    article, headline = pair.article, pair.headline
+    for told in headline.of_class("dead", "injured"):
+        victim = headline[told + 1]
+        if not _is_one_person(victim) or victim.is_definite or victim.clitics:
+            continue
+        places = pair.matches[told + 1]
+        many = {one.counted: one for one in article.read(read_amounts) if one.values[0] > 1}
+        counted = [place for place in places if place in many]
+        if counted and not any(_is_one_person(article[place]) for place in places if place not in many):
+            yield Finding("other number", told + 1, told + 1, (many[counted[0]].first, counted[0]))
+
+
+def is_wrong_toll(pair: Alignment, amount: Amount, known: Amount) -> bool:
+    """Whether the headline's number counts other people than the article's `known` does."""
+    article, headline = pair.article, pair.headline
+    if amount.counted is not None and "person" in (counted := headline[amount.counted]).classes:
+        are_others = bool(counted.senses) and not pair.matches[amount.counted]  # soldiers for people, say
+        if known.unit or are_others:
+            return True
+    outcome, told = outcome_of(headline, amount), outcome_of(article, known)
+    if outcome is None or not (claimed := headline[outcome].classes & OUTCOMES):
+        return False
+    if told is not None:
+        return claimed.isdisjoint(article[told].classes & OUTCOMES or {"dead"})
+    if known.unit or "dead" not in claimed:
+        return bool(known.unit)
+    counted = article[-1 if known.counted is None else known.counted]
+    tells_of_death = any(place in article.sentence(known.first) for place in article.of_class("dead", "loss"))
+    return not tells_of_death or (counted.part == "noun" and not _are_people(counted))
+
+
+def outcome_of(text: Passage, amount: Amount) -> int | None:
+    """The place of the word that tells what befell those who are counted, as «مقتل» or «جرحى» does."""
+    counted, before = amount.counted, amount.first - 1
+    counts_people = counted is not None and _are_people(text[counted])
+    is_label = text[before].part == "unknown" or text[before].bare in ("ال", "لل", "-")  # as in «كوفيد 19»
+    if amount.unit or amount.kind == "ordinal" or (is_label and not counts_people):
+        return None
+    if counted is not None and _tells(text[counted]) and not text[counted].is_verb:
+        return counted
+    while text[before].bare in _BEFORE_A_NUMBER:
+        before -= 1
+    if _tells(text[before]) and text[amount.first].clitics != "و":
+        return before
+    if counted is not None and not counts_people:
+        return None
+    earlier = range(amount.first - 1, text.sentence(amount.first).start - 1, -1)
+    return next((place for place in (*_words_after(text, amount), *earlier) if _tells(text[place])), None)
+
+
+def _words_after(text: Passage, amount: Amount) -> Iterator[int]:
+    """Those that are still about the people who are counted."""
+    for place in text.rest_of_clause(amount.last, MOST_WORDS_TO_AN_OUTCOME):
+        word = text[place]
+        turns = word.bare in _AFTER_THE_COUNTED and text[place + 1].bare != "عداد"
+        if turns or word.clitics == "و" or word.part == "number":
+            return
+        yield place
+        if word.clitics == "ب":
+            return
+
+
+def _tells(word: Word) -> bool:
+    return not OUTCOMES.isdisjoint(word.classes) or word.bare in _OF_THE_DEAD
+
+
+def _are_people(word: Word) -> bool:
+    return "person" in word.classes or bool(_PEOPLE.fullmatch(word.bare))
+
+
+def _is_one_person(word: Word) -> bool:
+    return word.bare.removesuffix("ا") in ONE_PERSON

@@ -1,0 +1,1 @@
+"""The words that the rules know. Each list is plain Arabic, and is folded when it is read."""
