@@ -7,6 +7,7 @@ CARD = "README.md"
 WEIGHTS = ("model.safetensors", "model-*-of-*.safetensors", "model.safetensors.index.json")
 SETTINGS = ("config.json", "generation_config.json", "tokenizer_config.json")
 # What a model needs beside the files that it saves itself.
-COMPANIONS = ("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json")
-MODEL_FILES = (*WEIGHTS, *SETTINGS, *COMPANIONS, "judge-*.safetensors", RECIPE, RESULTS)
+_TOKENIZER = ("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json")
+COMPANIONS = (*_TOKENIZER, "judge-*.safetensors")
+MODEL_FILES = (*WEIGHTS, *SETTINGS, *COMPANIONS, RECIPE, RESULTS)
 ADAPTER_FILES = (ADAPTER_BASE, ADAPTER_CONFIG, ADAPTER_WEIGHTS)
