@@ -2,6 +2,7 @@
 
 import json
 import math
+from contextlib import nullcontext
 from types import SimpleNamespace
 
 import pytest
@@ -12,8 +13,10 @@ from hf_arheadline.inference.converted import load_headliner
 from hf_arheadline.inference.loading import load_model
 from hf_arheadline.search.model_search import ModelSearch
 from hf_arheadline.training import teachers, teaching
+from hf_arheadline.training.arguments import HeadlineTrainingArguments
 from hf_arheadline.training.examples import LIKELIEST, Asked
 from hf_arheadline.training.losses import summed_loss
+from hf_arheadline.training.machine import compile_blocks
 from hf_arheadline.training.recipe import parse_recipe
 from hf_arheadline.writing.interfaces import Article, Found
 
@@ -192,3 +195,28 @@ def test_waits_for_the_device_grow_with_neither_rows_nor_tokens(
 
     assert waits(training, 8, 24) == waits(training, 32, 40) < 10
     assert waits(validation, 8, 24) == waits(validation, 32, 24) == waits(validation, 8, 40) - 16 // 4
+
+
+def test_only_whole_training_batches_are_compiled(teacher, monkeypatch):
+    model, compiled = load_model(str(teacher))[0], []
+
+    def recording(forward, dynamic):
+        return lambda states, *args: compiled.append(tuple(states.shape)) or forward(states, *args)
+
+    monkeypatch.setattr(torch, "compile", recording)
+    compile_blocks(model, rows=4)
+    for is_training, rows in ((True, 4), (True, 3), (False, 4)):
+        model.train(is_training)(torch.full((rows, 9), 20), labels=torch.full((rows, 5), 20))
+    assert compiled == [(4, 9, 32), (4, 2 * 5, 32)]  # the article, and the headline with its masks
+
+
+def test_processes_share_the_parts_out(student, tmp_path, monkeypatch):
+    kept, written = tmp_path / "kept", []
+    monkeypatch.setattr(HeadlineTrainingArguments, "world_size", 2)
+    monkeypatch.setattr(HeadlineTrainingArguments, "main_process_first", lambda *_, **__: nullcontext())
+    monkeypatch.setattr(HeadlineTrainingArguments, "should_save", True)
+    for process in (0, 1):
+        monkeypatch.setattr(HeadlineTrainingArguments, "process_index", process)
+        assert student(tmp_path / "run", teacher_headlines=kept / str(process)) == 1  # for the other's parts
+        written.append({file.name for file in (kept / str(process)).glob("*.parquet")})
+    assert list(map(len, written)) == [2, 1] and len(set.union(*written)) == 3
