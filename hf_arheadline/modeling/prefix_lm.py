@@ -107,8 +107,14 @@ class PrefixLMForConditionalGeneration(PreTrainedModel, GenerationMixin):
     def get_input_embeddings(self) -> nn.Module:
         return self.encoder.embed_tokens
 
+    def set_input_embeddings(self, table: nn.Embedding) -> None:
+        self.encoder.embed_tokens = table
+
     def get_output_embeddings(self) -> nn.Module:
         return self.lm_head.decoder
+
+    def set_output_embeddings(self, layer: nn.Linear) -> None:
+        self.lm_head.decoder = layer
 
     def forward(
         self,
@@ -144,7 +150,12 @@ class PrefixLMForConditionalGeneration(PreTrainedModel, GenerationMixin):
             states = layer(states, seen[:, None], keys, values)[0]
         logits, loss = self.lm_head(states[:, count:]), None
         if labels is not None:
-            loss = F.cross_entropy(logits.flatten(0, 1).float(), labels.flatten(), reduction="sum")
+            loss = F.cross_entropy(
+                logits.flatten(0, 1).float(),
+                labels.flatten(),
+                reduction="sum",
+                label_smoothing=self.config.label_smoothing * self.training,
+            )
             loss = loss / ((labels != IGNORED).sum() if num_items_in_batch is None else num_items_in_batch)
         return Seq2SeqLMOutput(loss=loss, logits=logits, encoder_last_hidden_state=article)
 

@@ -10,7 +10,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from ..writing.interfaces import Found, Query
 from .beam_search import beam_search
-from .decoders import DecoderBeams, has_decoder, start_decoding
+from .decoders import DecoderBeams, start_decoding
 from .options import SearchOptions
 
 NEVER = -1e9
@@ -37,9 +37,9 @@ def decoder_search(
 def generate_on_device(
     model: Any, input_ids: Tensor | None, attention_mask: Tensor | None = None, **settings: Any
 ) -> Tensor | None:
-    """What `generate()` returns, or None where this search does not cover the model or the settings."""
+    """What `generate()` returns, or None where this search does not cover the settings."""
     options = SearchOptions.of(vars(model.generation_config), settings)
-    if options is None or input_ids is None or not has_decoder(model):
+    if options is None or input_ids is None:
         return None
     if attention_mask is not None:
         input_ids = input_ids.masked_fill(attention_mask == 0, options.pad_token_id)

@@ -53,7 +53,7 @@ def helper_processes() -> int:
 def compile_blocks(model: torch.nn.Module, rows: int) -> None:
     """Compile each Transformer layer for training batches of so many rows. Other calls run as before.
 
-    Equal layers share one compilation, which so takes seconds, where a whole model's takes minutes.
+    Equal layers share one compilation, so it takes seconds where a whole model's takes minutes.
     """
 
     def compiled(block: torch.nn.Module) -> Callable[..., Any]:
@@ -64,6 +64,7 @@ def compile_blocks(model: torch.nn.Module, rows: int) -> None:
 
         return forward
 
+    torch.compiler.reset()  # torch stops compiling once a process's earlier runs have left it eight versions
     for block in model.modules():
         if isinstance(block, GradientCheckpointingLayer):
             block.forward = compiled(block)

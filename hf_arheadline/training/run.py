@@ -101,7 +101,7 @@ def load_trainer(folder: RunFolder, recipe: Recipe, more: list[TrainerCallback])
         callbacks.append(TimeBudget(args.max_minutes))
     rows = [_load_rows(start / name) for name in ("train", TAUGHT) if (start / name).exists()]
     shape = (model.config.context_length, recipe.data.max_target_length)
-    share = recipe.model.denoised_share
+    share = recipe.model.denoising_share
     return HeadlineTrainer(
         model=model,
         adapter=adapter,

@@ -60,7 +60,7 @@ def build_start(folder: RunFolder, recipe: Recipe) -> None:
         validation.save_to_disk(partial / "references")
     record_origin(model.config, data, recipe.model.base, rows, validation)
     corpora = [rows, *([_sample(corpus.unlabeled, data.max_train_samples, seed)] if corpus.unlabeled else [])]
-    if recipe.model.denoised_share:
+    if recipe.model.denoising_share:
         save_passages(corpora, tokenizer, partial / DENOISING)
     if (data.teacher or data.teacher_headlines) and (passages := passages_of(corpora, data.teacher_passages)):
         passages.save_to_disk(partial / PASSAGES)
@@ -87,7 +87,7 @@ def _prepared_corpus(recipe: Recipe) -> Prepared:
     split_options = SplitOptions(test_size=0, seed=recipe.training.seed)
     with tempfile.TemporaryDirectory(prefix="arheadline-") as scratch:
         output, held_out = Path(scratch, "prepared"), data.validation_data or ()
-        extras = {"statistics": False, "keep_unlabeled": bool(recipe.model.denoised_share)}
+        extras = {"statistics": False, "keep_unlabeled": bool(recipe.model.denoising_share)}
         logger.info("%s\n", prepare(inputs, output, read_options, split_options, held_out, **extras))
         return load_prepared(output)
 

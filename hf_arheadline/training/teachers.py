@@ -5,12 +5,12 @@ On a GPU, other processes read the coming passages and judge the last headlines 
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice, pairwise
 from multiprocessing import get_context
+from multiprocessing.pool import AsyncResult, Pool
 from typing import Any
 
 import numpy as np
@@ -73,15 +73,13 @@ class Teachers:
         """A table for each list of passages, with a row for each passage."""
         has_bf16 = self.device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
         for model in self.models:
-            model.to(
-                self.device, torch.bfloat16 if has_bf16 and not isinstance(model, HeadlineModel) else None
-            )
+            dtype = torch.bfloat16 if has_bf16 and not isinstance(model, HeadlineModel) else None
+            model.to(self.device, dtype)
         searches = [ModelSearch(model, quantize=False) for model in self.models]
         for search in searches:
             search.refresh()
-        workers = self.helpers
-        with ProcessPoolExecutor(workers, get_context("fork")) if workers else nullcontext() as pool:
-            ahead: Any = partial(_map_ahead, pool, workers) if workers else map
+        with get_context("fork").Pool(self.helpers) if self.helpers else nullcontext() as pool:
+            ahead: Any = partial(_map_ahead, pool, self.helpers) if pool else map
             read = ahead(partial(read_passages, self.readers), parts)
             searched = (self._search(searches, rows) for rows in read)
             yield from map(self._table, ahead(partial(choose_headlines, self.readers), searched))
@@ -107,6 +105,7 @@ class Teachers:
     def _table(self, rows: list[Chosen]) -> pyarrow.Table:
         """A copying model's scores are over slots, so it names no likeliest tokens."""
         model, ids, probs = self.models[0], [np.zeros(0, np.int32)], [np.zeros(0, np.float32)]
+        size = len(self.readers[0][0])  # a T5 scores more tokens than its tokenizer has
         if isinstance(model, HeadlineModel):
             rows = [Chosen(row.headline, row.asked) for row in rows]
         for batch in self._batches([row for row in rows if row.labels], fewer=2):
@@ -114,7 +113,7 @@ class Teachers:
             labels = pad([row.labels for row in batch], IGNORED).to(self.device)
             tokens = shift_right(labels, model.generation_config)
             logits = model(inputs, inputs != model.config.pad_token_id, tokens, use_cache=False).logits
-            values, likeliest = logits[labels != IGNORED].topk(LIKELIEST)  # (tokens, likeliest)
+            values, likeliest = logits[labels != IGNORED][:, :size].topk(LIKELIEST)  # (tokens, likeliest)
             ids.append(likeliest.int().numpy(force=True).ravel())
             probs.append(values.float().softmax(1).numpy(force=True).ravel())
         ends = LIKELIEST * np.cumsum([0, *(len(row.labels) for row in rows)])
@@ -181,11 +180,11 @@ def consensus(headlines: Sequence[str]) -> str:
     return headlines[agreement.index(max(agreement))]
 
 
-def _map_ahead(pool: Any, most: int, work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
-    """As `pool.map`, which would take all the items before it gave any result."""
-    waiting: deque[Future[Any]] = deque()
+def _map_ahead(pool: Pool, most: int, work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+    """As `pool.imap`, which would take all the items at once, and in another thread."""
+    waiting: deque[AsyncResult[Any]] = deque()
     for item in items:
-        waiting.append(pool.submit(work, item))
+        waiting.append(pool.apply_async(work, [item]))
         if len(waiting) > most:
-            yield waiting.popleft().result()
-    yield from (future.result() for future in waiting)
+            yield waiting.popleft().get()
+    yield from (result.get() for result in waiting)

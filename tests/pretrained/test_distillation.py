@@ -70,6 +70,12 @@ def test_the_whole_chain(student, pairs, in_training, tmp_path):
     assert [one["summary_text"] for one in written] == pairs["headline"]
 
 
+def test_a_teacher_can_be_fine_tuned(fit, teacher, tmp_path):
+    assert fit("finetune", tmp_path, teacher, eval_strategy="epoch", max_steps=1) == 0
+    before, after = (load_model(str(folder))[0].lm_head.dense.weight for folder in (teacher, tmp_path))
+    assert (after - before).abs().max() < 1e-3  # at the rate of pretrained weights
+
+
 def test_a_killed_run_writes_only_the_missing_parts(student, tmp_path, monkeypatch):
     assert student(tmp_path / "unbroken") == 0
     read, read_passages = [], teachers.read_passages
@@ -87,13 +93,13 @@ def test_a_killed_run_writes_only_the_missing_parts(student, tmp_path, monkeypat
     assert len({(tmp_path / run / "model.safetensors").read_bytes() for run in ("killed", "unbroken")}) == 1
 
 
-def test_kept_headlines_need_no_teacher_and_refuse_another(student, trained, in_training, tmp_path, capsys):
+def test_kept_headlines_need_no_teacher_and_refuse_another(student, in_training, tmp_path, capsys):
     kept = {"teacher_headlines": tmp_path / "kept"}
     assert student(tmp_path / "first", **kept) == 0
     assert student(tmp_path / "other vocabulary", "roberta", teacher=None, **kept) == 0
     first, other = (trainer.train_dataset for trainer in in_training[-2:])
     assert len(other) == len(first) > 8 and not any(map(len, other["teacher_ids"]))
-    assert student(tmp_path / "other teacher", teacher=trained, **kept) == 1
+    assert student(tmp_path / "other teacher", teacher=tmp_path / "first", **kept) == 1
     assert "no folder of these teachers' headlines" in capsys.readouterr().err
     next((tmp_path / "kept").glob("*.parquet")).unlink()
     assert student(tmp_path / "gap", teacher=None, **kept) == 1

@@ -57,8 +57,15 @@ def test_it_learns_under_each_headlines_share_and_writes_under_the_one_asked_for
         assert model.embed_copy_share.weight.grad.any(1).nonzero().tolist() == [[band]]
 
 
+def test_its_vocabulary_can_grow(build):
+    model, tokenizer, _ = build("prefix-lm", "bert")
+    model.resize_token_embeddings(len(tokenizer) + 8)
+    assert model.lm_head.decoder.weight is model.encoder.embed_tokens.weight
+    assert model(torch.tensor([[2, 20, 3]]), labels=torch.tensor([[3]])).logits.shape[2] == len(tokenizer) + 8
+
+
 def test_settings_beyond_the_cached_search_go_to_the_stock_one(fit, checkpoint, pairs, tmp_path):
-    assert fit("camelbert", tmp_path, checkpoint("bert"), gradient_checkpointing=True) == 0
+    assert fit("camelbert", tmp_path, checkpoint("bert"), activation_checkpointing=True) == 0
     summarizer = pipeline("summarization", model=str(tmp_path))
     greedy = summarizer(pairs["article"][:2], num_beams=1, guards=False)
     assert summarizer(pairs["article"][:2], num_beams=1, do_sample=True, top_k=1, guards=False) == greedy

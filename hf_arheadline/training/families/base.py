@@ -31,6 +31,7 @@ class Family:
     """
 
     model_types: ClassVar[tuple[str, ...]] = ()  # of the configs that it builds
+    denoising_share = 0.0  # a key only in the families that can denoise
 
     architecture: str = key("pointer", "The family of the model.")
     length_penalty: float = key(1.0, "Saved with the model. Higher values give longer headlines.")
@@ -43,11 +44,6 @@ class Family:
     def base(self) -> str | None:
         """The folder or Hub id of the checkpoint that it starts from."""
         return None
-
-    @property
-    def denoised_share(self) -> float:
-        """The first share of the run, which is spent on denoising."""
-        return 0
 
     def check(self, recipe: "Recipe") -> None:
         """Refuse a recipe that cannot work, before any data is read."""

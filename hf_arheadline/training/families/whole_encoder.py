@@ -31,10 +31,6 @@ class WholeEncoder(FromEncoder):
     no_repeat_ngram_size: int = 3
     dropout: float = 0.1
 
-    @property
-    def denoised_share(self) -> float:
-        return self.denoising_share
-
     def config(self, encoder: Any, recipe: Recipe, **shared: Any) -> Any:
         """`encoder` is the checkpoint's config, and `shared` has the keys of every subclass."""
         raise NotImplementedError
