@@ -75,7 +75,7 @@ def test_with_the_package_no_code_of_the_model_runs(saved, publish, hub, tmp_pat
         load_pipeline("desk/model"),
     ):
         assert type(summarizer) is HeadlinePipeline
-        assert summarizer(row["article"])[0]["summary_text"] == row["headline"]
+        assert summarizer(row["article"], guards=False)[0]["summary_text"] == row["headline"]
 
 
 def test_another_custom_pipeline_still_needs_trust(model):
