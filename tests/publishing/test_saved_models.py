@@ -5,10 +5,11 @@ import shutil
 from pathlib import Path
 
 import pytest
-from transformers import pipeline
+import torch
 
 from hf_arheadline.errors import InputError
 from hf_arheadline.inference.loading import load_model, load_pipeline
+from hf_arheadline.modeling.articles import ArticleTokenizer
 from hf_arheadline.shipping import CUSTOM_NETWORKS
 
 FOLDERS = sorted((Path(__file__).parents[1] / "fixtures" / "models").iterdir())
@@ -18,13 +19,15 @@ FOLDERS = sorted((Path(__file__).parents[1] / "fixtures" / "models").iterdir())
 @pytest.mark.parametrize("name", [folder.name for folder in FOLDERS])
 def test_a_saved_model_gives_its_recorded_output(saved, name):
     model, tokenizer = load_model(str(saved / name))
-    summarizer = pipeline("summarization", model=model, tokenizer=tokenizer, device="cpu", quantize=False)
+    tokens = ArticleTokenizer.for_model(tokenizer, model.config)
     for row in json.loads((saved / name / "expected.json").read_bytes()):
         pair = tokenizer(row["article"], text_target=row["reference"], truncation=True)
         pair = pair.convert_to_tensors("pt", prepend_batch_axis=True)
         loss = model(input_ids=pair["input_ids"], labels=pair["labels"]).loss.item()
         assert loss == pytest.approx(row["loss"], abs=1e-3)
-        assert summarizer(row["article"], guards=False)[0]["summary_text"] == row["headline"]
+        article = tokens.read_raw(row["article"])
+        (written,) = model.generate(torch.tensor([article.ids])).tolist()
+        assert tokens.decode(written, article) == row["headline"]
 
 
 def test_every_custom_architecture_has_a_saved_model():
