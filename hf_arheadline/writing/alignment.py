@@ -60,8 +60,10 @@ class Alignment:
         return [index for index, places in self._matched if any(place in span for place in places)]
 
     def comes_first(self, places: list[int], other: int) -> bool:
-        """Whether one of these places is in a central sentence before the other's, as news leads."""
-        return any(place < self.article.sentence(other).start and self.is_central(place) for place in places)
+        """Whether one of these places is in an earlier sentence, which the headline has as much of."""
+        later = self.article.sentence(other)
+        earlier = {self.article.sentence(place) for place in places if place < later.start}
+        return any(len(self.words_in(one)) >= len(self.words_in(later)) - 1 for one in earlier)
 
     def is_central(self, place: int) -> bool:
         """Whether the headline has nearly as much of this place's sentence as of any."""

@@ -15,7 +15,7 @@ from .rules.naming import check_names
 from .rules.opposites import check_alternatives
 from .rules.placing import check_places
 from .rules.roles import check_relations, check_roles
-from .rules.subjects import check_subject
+from .rules.subjects import check_doer, check_speaker
 from .rules.tolls import check_lone_victims
 
 MOST_HEADLINE_CHARACTERS = 500
@@ -30,7 +30,8 @@ RULES = (
     check_names,
     check_roles,
     check_relations,
-    check_subject,
+    check_speaker,
+    check_doer,
 )
 _read_article = lru_cache(1)(Passage)  # an editor tries many headlines on one
 

@@ -24,6 +24,7 @@ def _read_places() -> dict[str, Place]:
         for kind, some in (("capital", capitals), ("city", cities)):
             for spellings in (city.split("=") for city in some):
                 places |= dict.fromkeys(spellings, Place(spellings[0], country, kind))
+    del places["عمان"]  # Oman or Amman
     return places
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .gazetteer import PLACES, Place
 from .word_forms import MOST_REMEMBERED_WORDS, analyse
-from .word_lists.alternatives import CONVERSES, DETAILS, OPPOSITES, PORTFOLIOS, SYNONYMS, UNITS
+from .word_lists.alternatives import CONVERSES, DETAILS, NAMES, OPPOSITES, PORTFOLIOS, STAGES, SYNONYMS, UNITS
 from .word_lists.classes import CLASSES, PLAIN_WORDS
 from .words import fold, word_set
 
@@ -15,6 +15,8 @@ _PLAIN_WORDS = word_set(PLAIN_WORDS)
 _GROUPS = {
     "converse": CONVERSES,
     "opposite": OPPOSITES,
+    "stage": STAGES,
+    "name": NAMES,
     "unit": UNITS,
     "detail": DETAILS,
     "portfolio": [PORTFOLIOS],

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from ..alignment import Alignment, Finding
 from ..amounts import PERCENT, Amount, read_amounts
 from ..passages import MOST_PLACES, Passage
-from ..word_lists.numerals import ABOUT, LESS_THAN, MORE_THAN
+from ..word_lists.alternatives import DIRECTIONS
+from ..word_lists.numerals import ABOUT, DUAL_STEMS, LESS_THAN, MORE_THAN
 from .tolls import is_wrong_toll, outcome_of
 
 MOST_ROUNDING = 0.1  # as a share of the article's number
@@ -35,7 +36,13 @@ def _check_weak(pair: Alignment, amount: Amount, known: list[Amount]) -> Finding
     if any(_is_equal(amount, one, None) for one in known):
         return None
     if amount.kind == "dual":
-        rivals = [one for one in known if one.counted in pair.matches[amount.first]]
+        places = pair.matches[amount.first]
+        rivals = [one for one in known if one.counted in places]
+        rivals += [
+            Amount(at, at, (1,))
+            for at in places
+            if pair.article[at].bare in DUAL_STEMS and pair.article[at].clitics == "ب"
+        ]
     else:
         beside = {
             place for places in pair.matches[max(0, amount.first - 1) : amount.last + 2] for place in places
@@ -104,7 +111,19 @@ def _misreading(pair: Alignment, amount: Amount, known: Amount) -> str:
     bounds = {_bound_of(headline, amount), _bound_of(article, known)}
     prepositions = {headline[amount.first - 1].bare, article[known.first - 1].bare}
     is_reversed = bounds == {"more", "less"} or (bounds == {None} and prepositions == {"من", "الي"})
+    is_reversed |= (
+        amount.unit == PERCENT
+        and prepositions == {"نسبة", "الي"}
+        and _is_a_change(article, known)
+        and _is_a_change(headline, amount)
+    )
     return "other bound" if is_reversed else ""
+
+
+def _is_a_change(text: Passage, amount: Amount) -> bool:
+    """Whether a rise or a fall comes before it, which may be by so much or to so much."""
+    before = range(text.clause(amount.first).start, amount.first)
+    return any(place in before and "ينمو" not in text[place].forms for place in text.of_group(DIRECTIONS))
 
 
 def _best_rival(pair: Alignment, amount: Amount, others: list[Amount]) -> Amount | None:

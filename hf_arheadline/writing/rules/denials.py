@@ -69,7 +69,10 @@ def _events(text: Passage, kind: str, words: range) -> list[int]:
             break
         if "light" in word.classes or not word.keys:
             continue
-        if (kind == "negation" and place == words.start) or _is_event(word, text[place - 1]):
+        is_claimed = (
+            kind == "denial" and text[place - 1].bare in ("عن", "وجود", "اي") and not word.is_definite
+        )
+        if is_claimed or (kind == "negation" and place == words.start) or _is_event(word, text[place - 1]):
             return [place, place + 2] if text[place + 1].bare == "او" else [place]
     return []
 
@@ -118,7 +121,7 @@ def _is_asserted(headline: Passage, index: int, scope: Scope, own: list[Scope]) 
     if scope.kind == "intention":
         hedges = set(headline.of_class(*_NOT_A_FACT)) - {index}
         return not hedges and "س" not in word.clitics
-    if any(index in one.words for one in own):
+    if any(index in one.words for one in own if one.kind != "intention"):
         return False
     # A denial may follow what it denies: «مقتل 20 جنديا.. الداخلية تنفي».
     later = [place for place in headline.of_class("denial", "failure", "refusal") if place > index]

@@ -23,8 +23,12 @@ def check_names(pair: Alignment) -> Iterator[Finding]:
         if (other := _other_surname(pair, index)) is not None:
             yield Finding("other name", index - 1, index, (other - 1, other))
         elif not pair.matches[index]:
-            if _stands_as_a_name(headline, index) and not _has_other_spelling(article, word):
-                yield Finding("absent name", index, index)
+            first, last = headline.phrase(index)
+            is_listed = any(sense.kind == "name" for sense in word.senses) and not any(
+                pair.matches[first : last + 1]
+            )
+            if (is_listed or _stands_as_a_name(headline, index)) and not _has_other_spelling(article, word):
+                yield Finding("absent name", first, last)
         elif whole := _whole_name(pair, index):
             yield Finding("part of a name", index, index, whole)
 
@@ -32,7 +36,7 @@ def check_names(pair: Alignment) -> Iterator[Finding]:
 def is_name_like(word: Word) -> bool:
     """A given name, or a word that is neither a common one nor inflected like one."""
     if word.is_definite:
-        return word.part == "unknown" and not word.bare.endswith(("ات", "ون", "ين", "ة"))
+        return word.part == "unknown" and not word.bare.endswith(("ات", "ون", "ين", "ية"))
     return word.bare in _GIVEN_NAMES or (word.part == "unknown" and not _INFLECTED.fullmatch(word.bare))
 
 
@@ -66,7 +70,8 @@ def _is_surname(word: Word) -> bool:
 def _has_other_spelling(article: Passage, word: Word) -> bool:
     """As «ترمب» is of «ترامب», and «عبدالله» of «عبد الله»."""
     sounds = {form.translate(_SOUNDS) for form in word.forms}
-    rare = (form for one in article.words if one.part == "unknown" for form in one.forms)
+    rare = {form for one in article.words if one.part == "unknown" for form in one.forms}
+    rare.update(fold(token) for token in article.tokens if len(token.translate(_SOUNDS)) > 2)
     return word.bare in fold("".join(article.tokens)) or any(
         form.translate(_SOUNDS) in sounds for form in rare
     )

@@ -1,5 +1,6 @@
 """The headline has one of a set of alternatives where the article has another: a rise for a fall, say."""
 
+import re
 from collections.abc import Iterator
 
 from ..alignment import Alignment, Finding
@@ -11,10 +12,13 @@ LEAST_SUPPORT = 0.7  # for the other word, where the article lacks the headline'
 _REASONS = {
     "opposite": "opposite",
     "converse": "opposite",
+    "name": "other name",
+    "stage": "opposite",
     "detail": "other detail",
     "portfolio": "other detail",
 }
 _BEFORE_A_PORTFOLIO = ("وزير", "وزيرة", "وزارة", "قطاع")
+_PARTICIPLE = re.compile("م(?!.ا|قتل|صرع|ستمر|دفوع|ءقت)...+")
 
 
 def check_alternatives(pair: Alignment) -> Iterator[Finding]:
@@ -38,7 +42,8 @@ def _contradiction(pair: Alignment, index: int, sense: Sense) -> int | None:
     rival = pair.best(index, rivals)
     if rival is None or not pair.is_central(rival):
         return None
-    if is_negated(article, rival) or is_negated(pair.headline, index):
+    is_undone = is_negated(pair.headline, index) or "ending" in pair.headline[index - 1].classes
+    if _REASONS[sense.kind] == "opposite" and (is_undone or is_negated(article, rival)):
         return None
     same = {*pair.matches[index], *(place for place in group if sense in article[place].senses)}
     own = [place for place in same if place not in rivals and _may_stand_for(word, article[place])]
@@ -57,6 +62,10 @@ def _may_stand_for(word: Word, other: Word) -> bool:
 def _is_rival(pair: Alignment, index: int, sense: Sense, place: int) -> bool:
     word, other = pair.headline[index], pair.article[place]
     shared = {one for one in word.senses & other.senses if one.kind == sense.kind or one.kind == "synonym"}
+    if sense.kind == "opposite" and other.part == "noun" and _PARTICIPLE.fullmatch(other.bare):
+        return False
+    if sense.kind == "stage" and sense.alternative == 0:  # what was decided was also discussed
+        return False
     if shared or not _applies(pair.article, place, sense):
         return False
     # Another word of the headline may stand for it.

@@ -10,7 +10,7 @@ from ..words import word_set
 MOST_WORDS_TO_A_NATIONALITY = 3  # from its noun
 LEAST_SUPPORT = 0.5  # for another place, where the article lacks the headline's country
 _BEFORE_A_SCENE = word_set("في مدينة محافظة ولاية وسط قرب قبالة شمال جنوب شرق غرب")
-_CAPITAL = frozenset(["عاصمة"])
+_CAPITAL, _AMMAN_OR_OMAN = word_set("عاصمة"), word_set("عمان")
 
 
 def check_places(pair: Alignment) -> Iterator[Finding]:
@@ -37,7 +37,8 @@ def _grounds(pair: Alignment, index: int, place: Place) -> list[int]:
     is_town = place.kind == "capital" and _is_scene(pair.headline, index) and not article.find(_CAPITAL)
     if is_town or place.kind == "city":
         return [at for at, known in article.places if known.name == place.name][:MOST_PLACES]
-    return [at for at, known in article.places if known.country == place.country][:MOST_PLACES]
+    unsure = article.find(_AMMAN_OR_OMAN) if place.country in ("الاردن", "عمان") else []
+    return [at for at, known in article.places if known.country == place.country][:MOST_PLACES] + unsure
 
 
 def _unnamed_place(pair: Alignment, index: int) -> int | None:

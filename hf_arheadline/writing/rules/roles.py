@@ -76,7 +76,10 @@ def _parties(pair: Alignment, words: range, span: range) -> dict[int, int]:
 
 
 def _is_named(word: Word) -> bool:
-    return bool(word.place) or word.part == "unknown" or word.is_definite or _is_person(word)
+    is_listed = (word.is_definite or not word.is_action) and any(
+        sense.kind in ("detail", "name", "synonym") for sense in word.senses
+    )
+    return bool(word.place) or is_name_like(word) or _is_person(word) or is_listed
 
 
 def _is_person(word: Word) -> bool:
@@ -88,7 +91,12 @@ def _are_one_party(text: Passage, verb: int, first: int, last: int) -> bool:
     place = text[last].place
     if place and place.kind == "adjective" and last == first + 1:
         return True
-    return is_name_like(text[last]) and any(map(_is_person, text.words[verb:last]))
+    titles = [
+        word
+        for word in text.words[verb:last]
+        if _is_person(word) or (word.place and word.place.kind == "adjective")
+    ]
+    return bool(titles) and (is_name_like(text[last]) or is_name_like(text[last - 1]))
 
 
 def _preposition(text: Passage, place: int) -> str | None:

@@ -3,96 +3,72 @@
 from collections.abc import Iterator
 
 from ..alignment import Alignment, Finding
-from ..meanings import Word
-from ..passages import Passage
+from ..passages import MOST_PLACES, Passage
 from .naming import is_name_like
+from .parties import are_two, doer_of, mention_at, phrase_after, subject_of
 from .roles import main_verb
 
 MOST_WORDS_OF_A_SPEAKER = 6
-MOST_WORDS_OF_A_SUBJECT = 12  # in the article, with its titles and its name
-LEAST_SHARE = 0.7  # of the statement's words, for a clause to be its source
+MOST_WORDS_OF_A_DOER = 3  # after a noun such as «وفاة»
+LEAST_SHARE = 0.7  # of a statement's words, for a clause to be its source
 
 
-def check_subject(pair: Alignment) -> Iterator[Finding]:
-    """The headline's subject is that of one clause of the article, and its statement that of another's."""
+def check_speaker(pair: Alignment) -> Iterator[Finding]:
+    """In «speaker: words», the clause that has the words is not another's."""
+    article, headline = pair.article, pair.headline
+    if ":" not in headline.tokens[1 : MOST_WORDS_OF_A_SPEAKER + 1]:
+        return
+    colon = headline.tokens.index(":", 1)
+    if any(word.is_verb or word.bare == "عن" for word in headline.words[:colon]):
+        return
+    said = {index for index in range(colon + 1, len(headline)) if pair.matches[index]}
+    verbs = [place for place in article.of_class("speech") if article[place].may_be_verb]
+    speakers = [span for verb in verbs[:MOST_PLACES] if (span := subject_of(article, verb))]
+    sources = [
+        span
+        for span in speakers
+        if len(said.intersection(pair.words_in(article.clause(span.start))))
+        >= max(2, LEAST_SHARE * len(said))
+    ]
+    if sources and all(_is_another(pair, range(colon), span) for span in sources):
+        yield Finding("other speaker", 0, colon - 1, (sources[0][0], sources[0][-1]))
+
+
+def check_doer(pair: Alignment) -> Iterator[Finding]:
+    """Wherever the article tells of the headline's deed, its subject is another."""
     article = pair.article
-    reason, subject, statement = _subject_and_statement(pair.headline)
-    named, said = ([index for index in part if pair.matches[index]] for part in (subject, statement))
-    if not named or not said:
-        return
-    clauses = sorted(set(map(article.clause, pair.used)), key=min)
-    subjects = [span for clause in clauses if (span := _subject_of(article, clause))]
-    own = [span for span in subjects if set(named) <= set(pair.words_in(span))]
-    if not own:
-        return
-
-    def share(span: range) -> int:
-        return len(set(said).intersection(pair.words_in(span)))
-
-    other = max(subjects, key=lambda span: share(article.clause(span.start)))
-    clause, verb = article.clause(other.start), other.start - 1
-    own_share = max(share(range(span.stop, article.clause(span.start).stop)) for span in own)
-    is_source = share(clause) >= LEAST_SHARE * len(said) and 2 * own_share <= min(
-        len(said), 2 * share(clause) - 2
-    )
-    is_same_deed = "speech" in article[verb].classes or verb in pair.matches[said[0]]
-    is_named_there = {named[0], named[-1]} <= set(pair.words_in(clause))
-    if (
-        is_source
-        and is_same_deed
-        and not is_named_there
-        and all(_are_two(article, one, other) for one in own)
-    ):
-        yield Finding(reason, subject[0], subject[-1], (other[0], other[-1]))
+    deed, doer = _deed_and_doer(pair.headline)
+    places = [place for place in pair.matches[deed] if pair.is_central(place)] if doer else []
+    is_nominal = deed < doer.start  # the party after the noun may be its object, there as here
+    subjects = [
+        phrase_after(article, at)
+        if is_nominal and not article[at].is_verb and article[at].bare == pair.headline[deed].bare
+        else doer_of(article, at)
+        for at in places
+    ]
+    if subjects and all(span and _is_another(pair, doer, span) for span in subjects):
+        yield Finding("other subject", doer[0], doer[-1], (subjects[0][0], subjects[0][-1]))
 
 
-def _subject_and_statement(headline: Passage) -> tuple[str, range, range]:
-    if ":" in headline.tokens[1 : MOST_WORDS_OF_A_SPEAKER + 1]:
-        colon = headline.tokens.index(":", 1)
-        return "other speaker", range(colon), range(colon + 1, len(headline))
-    verb = main_verb(headline) or 0
-    return "other subject", range(verb), range(verb, len(headline))
+def _deed_and_doer(headline: Passage) -> tuple[int, range]:
+    """«الوزير يستقيل» and «استقالة الوزير» both have them."""
+    start = max((at + 1 for at, token in enumerate(headline.tokens[:5]) if token in (":", "..")), default=0)
+    if (verb := main_verb(headline)) is not None:
+        return verb, range(0) if "mutual" in headline[verb].classes else range(start, verb)
+    if not headline[start].is_action or headline[start].is_definite:
+        return 0, range(0)
+    words = range(start + 1, start + 1 + MOST_WORDS_OF_A_DOER)
+    end = next((at for at in words if not headline[at].keys or headline[at].clitics), words.stop)
+    return start, range(start + 1, end)
 
 
-def _subject_of(text: Passage, clause: range) -> range:
-    """The words after the past verb that opens the clause, up to what is said or done."""
-    openings = (place for place in clause[:4] if place == clause.start or not text[place - 1].keys)
-    verb = next((place for place in openings if text[place].part.endswith("past")), None)
-    if verb is None or not text[verb + 1].keys and text[verb + 1].part == "particle":
-        return range(0)
-    end = verb + 1
-    while end < min(verb + 1 + MOST_WORDS_OF_A_SUBJECT, clause.stop) and not _ends_subject(text, end):
-        end += 1
-    while end > verb + 1 and not text[end - 1].keys:
-        end -= 1
-    return range(verb + 1, end)
-
-
-def _ends_subject(text: Passage, place: int) -> bool:
-    word = text[place]
-    if word.part == "particle":
-        return not (word.bare in ("في", "ل", "لدي") and text[place + 1].place)
-    return word.bare == ":" or word.part == "number" or (word.clitics == "ب" and word.bare != "اسم")
-
-
-def _are_two(text: Passage, one: range, other: range) -> bool:
-    """Whether two subjects are surely not one, as a company and its spokesman may be."""
-    both = [[text[place] for place in span if text[place].keys] for span in (one, other)]
-    names = [{form for word in words if is_name_like(word) for form in word.forms} for words in both]
-    countries = [{word.place.country for word in words[:4] if word.place} for words in both]
-    posts = list(map(_posts, both))
-    are_people = [any("title" in word.classes for word in words[:2]) for words in both]
-    if names[0] & names[1]:
+def _is_another(pair: Alignment, party: range, subject: range) -> bool:
+    """Whether the article has the headline's party only as someone other than this subject."""
+    article = pair.article
+    named = [index for index in party if pair.matches[index]]
+    near = pair.words_in(range(subject.start, subject.stop + 3))
+    absent = [index for index in named if index not in near]
+    if not absent or any(is_name_like(pair.headline[index]) for index in named if index in near):
         return False
-    if all(countries) and countries[0].isdisjoint(countries[1]):
-        return True
-    if are_people[0] != are_people[1]:
-        return False
-    have_names = all(names) if are_people[0] else all(is_name_like(words[0]) for words in both)
-    return have_names or (
-        all(posts) and posts[0] != posts[1] and not (posts[0] < posts[1] or posts[1] < posts[0])
-    )
-
-
-def _posts(words: list[Word]) -> set[object]:
-    return {sense for word in words[:3] for sense in word.senses if sense.kind in ("detail", "portfolio")}
+    mentions = [mention_at(article, place) for place in pair.matches[absent[-1]]]
+    return all(are_two(article, mention, subject) for mention in mentions)

@@ -14,6 +14,7 @@ MOST_WORDS_TO_AN_OUTCOME = 8
 _OF_THE_DEAD = word_set("ضحايا ضحية حصيلة لقي لقيت جثث جثة حياة")  # beside a number
 _BEFORE_A_NUMBER = MORE_THAN | ABOUT | word_set("ما لا يقل عن من على")
 _AFTER_THE_COUNTED = word_set("و في بعد إثر جراء")
+_ANYONE = word_set("شخص آخر فرد عنصر")
 _PEOPLE = re.compile(".*[^ت](?:ين|ون)|.*يا|م...+ا|حال(?:ة|ات)")
 
 
@@ -35,7 +36,15 @@ def is_wrong_toll(pair: Alignment, amount: Amount, known: Amount) -> bool:
     """Whether the headline's number counts other people than the article's `known` does."""
     article, headline = pair.article, pair.headline
     if amount.counted is not None and "person" in (counted := headline[amount.counted]).classes:
-        are_others = bool(counted.senses) and not pair.matches[amount.counted]  # soldiers for people, say
+        places = pair.matches[amount.counted]
+        if (
+            known.counted is not None
+            and _are_people(other := article[known.counted])
+            and other.forms.isdisjoint(_ANYONE)
+            and not _tells(other)
+        ):
+            places = [place for place in places if abs(place - known.first) <= MOST_WORDS_TO_AN_OUTCOME // 2]
+        are_others = bool(counted.senses) and not places  # soldiers for demonstrators, say
         if known.unit or are_others:
             return True
     outcome, told = outcome_of(headline, amount), outcome_of(article, known)
