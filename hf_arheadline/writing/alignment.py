@@ -1,10 +1,12 @@
 """Match the words of a headline with their places in the article."""
 
+from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
 from .passages import Passage
 
+CENTRAL_SHARE = 0.7
 ACROSS_CLAUSES = 8  # how many times farther a word counts when it is in another clause
 
 
@@ -57,21 +59,24 @@ class Alignment:
 
     def words_in(self, span: range) -> list[int]:
         """The headline's words that this part of the article has."""
-        return [index for index, places in self._matched if any(place in span for place in places)]
+        return [index for index, places in self._matched if any(map(span.__contains__, places))]
 
     def comes_first(self, places: list[int], other: int) -> bool:
         """Whether one of these places is in an earlier sentence, which the headline has as much of."""
         later = self.article.sentence(other)
         earlier = {self.article.sentence(place) for place in places if place < later.start}
-        return any(len(self.words_in(one)) >= len(self.words_in(later)) - 1 for one in earlier)
+        return any(self._shares[one] >= self._shares[later] - 1 for one in earlier)
 
     def is_central(self, place: int) -> bool:
         """Whether the headline has nearly as much of this place's sentence as of any."""
-        return len(self.words_in(self.article.sentence(place))) >= 0.7 * self._most_in_a_sentence
+        return self._shares[self.article.sentence(place)] >= CENTRAL_SHARE * max(
+            self._shares.values(), default=0
+        )
 
     @cached_property
-    def _most_in_a_sentence(self) -> int:
-        return max((len(self.words_in(one)) for one in set(map(self.article.sentence, self.used))), default=0)
+    def _shares(self) -> Counter[range]:
+        """How many of the headline's words each sentence has."""
+        return Counter(one for _, places in self._matched for one in set(map(self.article.sentence, places)))
 
     @cached_property
     def used(self) -> set[int]:

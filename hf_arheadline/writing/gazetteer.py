@@ -35,6 +35,8 @@ def place_named(word: str) -> Place | None:
     """`word` is folded, and keeps its «ال»."""
     if word in PLACES:
         return PLACES[word]
+    if "ي" not in word[-4:]:
+        return None
     adjective = _ADJECTIVE.fullmatch(word)
     place = PLACES.get(adjective[1]) if adjective else None
     return place if place and place.kind == "adjective" else None

@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .gazetteer import PLACES, Place
-from .word_forms import MOST_REMEMBERED_WORDS, analyse
+from .word_forms import VERB_FORMS, Analysis, analyse
 from .word_lists.alternatives import CONVERSES, DETAILS, NAMES, OPPOSITES, PORTFOLIOS, STAGES, SYNONYMS, UNITS
 from .word_lists.classes import CLASSES, PLAIN_WORDS
 from .words import fold, word_set
 
+MOST_REMEMBERED_WORDS = 100_000
 OUTCOMES = frozenset(["dead", "injured", "arrested", "missing", "rescued", "displaced"])
 _PLAIN_WORDS = word_set(PLAIN_WORDS)
 _GROUPS = {
@@ -57,49 +58,57 @@ class Word(NamedTuple):
         return self.part != "unknown" and any(form[0] == "ي" and form != self.bare for form in self.forms)
 
 
-_CLASSES: dict[str, set[str]] = defaultdict(set)
-_SENSES: dict[str, set[Sense]] = defaultdict(set)
+def _entries(words: str) -> list[str]:
+    """A verb that is listed without its form stands for all that are spelt so."""
+    return [word + form for word in words.split() for form in (VERB_FORMS if word[0] == "ي" else ("",))]
+
+
+_CLASSES: dict[str, list[str]] = defaultdict(list)
 for _name, _words in CLASSES.items():
-    for _word in fold(_words).split():
-        _CLASSES[_word].add(_name)
+    for _word in _entries(fold(_words)):
+        _CLASSES[_word].append(_name)
+_SENSES: dict[str, list[Sense]] = defaultdict(list)
 for _kind, _groups in _GROUPS.items():
     for _group in _groups:
         for _alternative, _words in enumerate(fold(_group).split("|")):
-            for _word in _words.split():
-                _SENSES[_word].add(Sense(_kind, _group, _alternative))
-_PHRASES = {entry for entry in (*_CLASSES, *_SENSES, *PLACES) if "_" in entry}
+            for _word in _entries(_words):
+                _SENSES[_word].append(Sense(_kind, _group, _alternative))
+_LISTED = {*_CLASSES, *_SENSES}
+_NOTHING: frozenset[Any] = frozenset()
+_PHRASES = {entry for entry in (*_LISTED, *PLACES) if "_" in entry}
 PHRASE_STARTS = {phrase.partition("_")[0] for phrase in _PHRASES}
 
 
 @lru_cache(MOST_REMEMBERED_WORDS)
 def read_word(token: str) -> Word:
     if not token[0].isalnum():
-        return _with_meanings(Word(frozenset(), "sign", token), {token})
-    word = Word(*analyse(token))
-    names = {word.bare, *word.forms, *(form.rstrip("24") for form in word.forms)}
+        return _with_meanings(Analysis(frozenset(), "sign", token), {token})
+    word = analyse(token)
     if word.bare in _PLAIN_WORDS:
         return _with_meanings(word, set())
-    if word.is_definite:
-        names.add("ال" + word.bare)
-    return _with_meanings(word, names | {fold(token)})
+    written = word.clitics + "ال" * word.is_definite + word.bare
+    return _with_meanings(word, {word.bare, written, written[len(word.clitics) :], *word.forms})
 
 
-def read_phrase(first: Word, second: Word) -> tuple[Word, Word] | None:
+def read_phrase(first: Word, second: Word) -> list[Word] | None:
     """The two words with the meaning that they have together, if they have one."""
     if (phrase := f"{first.bare}_{second.bare}") not in _PHRASES:
         return None
+    words = [Analysis(*word[: len(Analysis._fields)]) for word in (first, second)]
     if place := PLACES.get(phrase):
-        named = {"forms": frozenset([place.name]), "part": "place", "place": place}
-        first, second = first._replace(**named), second._replace(**named)  # type: ignore[arg-type]
-    return _with_meanings(first, {phrase}), _with_meanings(second, {phrase})
+        words = [word._replace(forms=frozenset([place.name]), part="place", place=place) for word in words]
+    return [_with_meanings(word, {phrase}) for word in words]
 
 
-def _with_meanings(word: Word, names: set[str]) -> Word:
-    classes = frozenset([one for name in names if name in _CLASSES for one in _CLASSES[name]])
-    senses = frozenset([one for name in names if name in _SENSES for one in _SENSES[name]])
-    keys: set[object] = {*word.forms, *(classes & OUTCOMES)}
-    if senses:
-        keys.update(sense for sense in senses if sense.kind != "portfolio")
+def _with_meanings(word: Analysis, names: set[str]) -> Word:
+    """`names` are those that the lists may have it under."""
+    keys: frozenset[object] = _NOTHING if word.part == "particle" else word.forms
     if word.place and word.place.kind == "capital":
-        keys.add(word.place.country)
-    return Word(*word[:6], classes, senses, frozenset(() if word.part == "particle" else keys))
+        keys |= {word.place.country}
+    if not (listed := names & _LISTED):
+        return Word(*word, _NOTHING, _NOTHING, keys)
+    classes = frozenset([one for name in listed for one in _CLASSES.get(name, ())])
+    senses = frozenset([one for name in listed for one in _SENSES.get(name, ())])
+    if word.part != "particle":
+        keys = keys.union(classes & OUTCOMES, [sense for sense in senses if sense.kind != "portfolio"])
+    return Word(*word, classes, senses, keys)

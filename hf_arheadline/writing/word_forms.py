@@ -6,8 +6,7 @@ A reading counts only if it leads to a known stem, so «فوزية» is no form 
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from .gazetteer import Place, place_named
@@ -24,59 +23,32 @@ from .word_lists.grammar import (
 )
 from .word_lists.numerals import NUMERALS
 from .word_lists.stems import NOUNS, VERBS
+from .word_patterns import Patterns
 from .words import fold, western_digits
 
-MOST_REMEMBERED_WORDS = 100_000
 VERB_FORMS = ("", "2", "4")
 
 _IRREGULAR: dict[str, list[str]] = defaultdict(list)
 for _key, *_others in map(str.split, IRREGULAR.split("|")):
     for _other in _others:
         _IRREGULAR[_other].append(_key)
-_VERBS = frozenset(VERBS.split()) | MORE_VERBS
+_VERBS = MORE_VERBS.union(VERBS.split())
 _NOUNS = MORE_NOUNS.union(NOUNS.split(), NUMERALS, re.findall(r"\b[^\Wي]\w+", IRREGULAR))
+_PAST_TENSES, _VERBAL_NOUNS, _PLURALS = map(Patterns, (PAST_TENSES, VERBAL_NOUNS, PLURALS))
+_FOURTH_FORM_NOUNS, _HAMZA_PLURALS = map(Patterns, (FOURTH_FORM_NOUNS, HAMZA_PLURALS))
 
-_CLITICS = re.compile("([وف]?)([بلك]|س(?=[يتن]))?")
 _PRONOUN = re.compile("(?<=..)(?:ها|هما?|هن|نا|كم|ه)$")
+# What a noun's ending may stand for in the singular.
 _NOUN_ENDINGS = {
+    **dict.fromkeys(["ون", "ين", "ان", "ا", "ي", "و", "ة"], ("",)),
+    **dict.fromkeys(["تين", "تان", "تي", "تا"], ("ة",)),
     "ات": ("", "ة"),
-    "تين": "ة",
-    "تان": "ة",
-    "تي": "ة",
-    "تا": "ة",
-    "يا": "ي",
-    "ية": "ي",
-} | dict.fromkeys(["ون", "ين", "ان", "ا", "ي", "و", "ة"], ("",))
+}
 _PAST_ENDING = re.compile("(?<=..)(?:تا?|وا?|نا)$")
 _PRESENT_ENDING = re.compile("(?<=...)(?:ون|وا?|ان?|ن)$")
-_ADJECTIVE = re.compile("(م...+|.ا..|..ي.|...+ي)ة")
+_RARE_ENDING = re.compile("(?<=....)(?:ات|ون|ين|ة)$|(?<=.....)ا$")
+_FEMININE_ADJECTIVE = re.compile("(?:م...+|.ا..|..ي.|...+ي)ة")
 _NISBA = re.compile("(...+)ية?")
-
-
-class _Patterns:
-    """Rewrites such as «افتعال>يفتعل», which takes «ارتفاع» to «يرتفع»."""
-
-    def __init__(self, rewrites: str) -> None:
-        self.by_length = defaultdict(list)
-        for source, target in (rewrite.split(">") for rewrite in rewrites.split()):
-            fixed = [(place, letter) for place, letter in enumerate(source) if letter not in "فعل"]
-            root = {letter: [place for place, one in enumerate(source) if one == letter] for letter in "فعل"}
-            doubled = source.find("ع"), source.rfind("ع")  # as in «احتجاج»
-            template = "".join(f"{{{root[one].pop(0)}}}" if one in root else one for one in target)
-            self.by_length[len(source)].append((fixed, doubled, template))
-
-    def __call__(self, stem: str) -> Iterator[str]:
-        for fixed, (first, second), template in self.by_length.get(len(stem), ()):
-            for place, letter in fixed:
-                if stem[place] != letter:
-                    break
-            else:
-                if stem[first] == stem[second]:
-                    yield template.format(*stem)
-
-
-_PAST_TENSES, _VERBAL_NOUNS, _PLURALS = map(_Patterns, (PAST_TENSES, VERBAL_NOUNS, PLURALS))
-_FOURTH_FORM_NOUNS, _HAMZA_PLURALS = map(_Patterns, (FOURTH_FORM_NOUNS, HAMZA_PLURALS))
 
 
 class Analysis(NamedTuple):
@@ -92,115 +64,126 @@ def is_form_of(word: str, other: str) -> bool:
     return not analyse(word).forms.isdisjoint(analyse(other).forms)
 
 
-@lru_cache(MOST_REMEMBERED_WORDS)
 def analyse(word: str) -> Analysis:
     """Take the reading that strips the fewest clitics. `word` is one word or number, without diacritics."""
     if word[0].isdecimal():
         return Analysis(frozenset([digits := western_digits(word)]), "number", digits)
-    readings = list(_without_clitics(word))
+    readings = _without_clitics(folded := fold(word))
     for clitics, rest in readings:
-        if (
-            rest in PARTICLES
-            and (not clitics or clitics + rest not in _NOUNS)
-            and (clitics in "وف" or rest in ("عدم", "غير"))
-        ):
+        may_join = clitics in "وف" or rest in ("عدم", "غير")
+        if rest in PARTICLES and may_join and not (clitics and folded in _NOUNS):
             return Analysis(frozenset([rest]), "particle", rest, clitics)
     for clitics, rest in readings:
-        is_definite = rest.startswith("ال") and len(rest) > 3 and not re.match(f"{clitics}[أإآ]", word)
-        is_definite &= rest not in NUMERALS  # «الاف»
-        bare = rest[2:] if is_definite else rest
-        if place := place_named(rest):
-            return Analysis(frozenset([place.name]), "place", bare, clitics, is_definite, place)
-        if is_definite and (nouns := _noun_forms(bare, word)):
-            return Analysis(frozenset([bare, *nouns]), "noun", bare, clitics, True)
-        nouns = set() if "س" in clitics else _noun_forms(rest, word)
-        present = set() if clitics[-1:] in ("ب", "ك") else _present_forms(rest, "يت" if nouns else "يتن")
-        past = set() if clitics.strip("وف") else _past_forms(rest)
-        if nouns or present or past:
-            part = "present" if present else "noun or past" if nouns and past else "noun" if nouns else "past"
-            return Analysis(frozenset([rest, *nouns, *present, *past]), part, rest, clitics)
-    return _unknown(readings)
+        if analysis := _as_known(word, clitics, rest):
+            return analysis
+    return _as_rare(readings)
 
 
-def _without_clitics(word: str) -> Iterator[tuple[str, str]]:
-    word = fold(word)
-    yield "", word
-    conjunction, other = _CLITICS.match(word).groups("")  # type: ignore[union-attr]
-    if conjunction and len(word) > 2:
-        yield conjunction, word[1:]
-    if other and len(rest := word[len(conjunction) + 1 :]) > 1:
-        if other == "ل" and rest[0] == "ل":  # «للعب» is «ل» before «العب» or «اللعب»
-            yield conjunction + other, "ا" + rest
-            yield conjunction + other, "ال" + rest
-        yield conjunction + other, rest
+def _without_clitics(word: str) -> list[tuple[str, str]]:
+    readings = [("", word)]
+    if word[0] in "وف" and len(word) > 2:
+        readings.append((word[0], word[1:]))
+    clitics, rest = readings[-1]
+    if len(rest) > 2 and (rest[0] in "بلك" or (rest[0] == "س" and rest[1] in "يتن")):
+        # «للعب» is «ل» before «العب» or «اللعب».
+        articles = ("ا", "ال", "") if rest[:2] == "لل" else ("",)
+        readings += [(clitics + rest[0], article + rest[1:]) for article in articles]
+    return readings
 
 
-def _unknown(readings: list[tuple[str, str]]) -> Analysis:
+def _as_known(word: str, clitics: str, rest: str) -> Analysis | None:
+    has_hamza = word[len(clitics)] in "أإآ"  # «ألمان» has no article
+    is_definite = rest[:2] == "ال" and len(rest) > 3 and not has_hamza and rest not in NUMERALS
+    bare, hamza = rest[2:] if is_definite else rest, "إ" if "إ" in word else "أ" if "أ" in word else ""
+    if place := place_named(rest):
+        return Analysis(frozenset([place.name]), "place", bare, clitics, is_definite, place)
+    if is_definite and (nouns := _noun_forms(bare, hamza)):
+        return Analysis(frozenset([bare, *nouns]), "noun", bare, clitics, True)
+    nouns = set() if "س" in clitics else _noun_forms(rest, hamza)
+    present = past = set[str]()
+    if rest[-1] != "ة":
+        may_be_present = rest[0] in ("يت" if nouns else "يتن") and not clitics.endswith(("ب", "ك"))
+        present = _present_forms(rest) if may_be_present else present
+        past = _past_forms(rest) if clitics in "وف" else past
+    if not (nouns or present or past):
+        return None
+    part = "present" if present else "noun or past" if nouns and past else "noun" if nouns else "past"
+    return Analysis(frozenset([rest, *nouns, *present, *past]), part, rest, clitics)
+
+
+def _as_rare(readings: list[tuple[str, str]]) -> Analysis:
     """A name or a rare word. Nothing tells its clitics from its first letters, so every reading counts."""
-    definite = [(clitics, rest[2:]) for clitics, rest in readings if rest.startswith("ال") and len(rest) > 4]
+    definite = [(clitics, rest[2:]) for clitics, rest in readings if rest[:2] == "ال" and len(rest) > 4]
     clitics, bare = (definite or readings)[0]
-    forms = {bare, *(rest for _, rest in readings if len(rest) > 2)}
-    forms.add(re.sub("(?<=....)(?:ات|ون|ين|ة)$|(?<=.....)ا$", "", bare))
-    return Analysis(frozenset(forms), "unknown", bare, clitics, bool(definite))
+    stem = _RARE_ENDING.sub("", bare)
+    verbs = _known_verbs(_VERBAL_NOUNS(stem)) if len(stem) > (3 if definite else 4) else set()
+    forms = {bare, stem, *verbs, *(rest for _, rest in readings if len(rest) > 2)}
+    return Analysis(frozenset(forms), "noun" if verbs else "unknown", bare, clitics, bool(definite))
 
 
-def _noun_forms(bare: str, word: str) -> set[str]:
-    forms = set()
-    for noun in _singulars(bare):
-        related = {noun}
-        if adjective := _ADJECTIVE.fullmatch(noun):
-            related.add(adjective[1])
-        if nisba := _NISBA.fullmatch(noun):
-            related |= {nisba[1], nisba[1] + "ة"}
-        singulars = _HAMZA_PLURALS(noun) if noun[0] == "ا" and "إ" not in word else _PLURALS(noun)
-        verbs = [*_VERBAL_NOUNS(noun), *(_FOURTH_FORM_NOUNS(noun) if "أ" not in word else ())]
-        forms |= _with_irregular(related & _NOUNS) | _NOUNS.intersection(singulars) | _known_verbs(verbs)
-    return forms
+def _noun_forms(bare: str, hamza: str) -> set[str]:
+    return {form for noun in _singulars(bare) for form in _related(noun, hamza)}
 
 
 def _singulars(bare: str) -> set[str]:
     """The known nouns that the word is, with an ending or a pronoun."""
     if bare in _NOUNS:
         return {bare}
-    stems, owned = set(), _PRONOUN.sub("", bare)
-    if owned != bare:
-        stems = {owned, re.sub("ت$", "ة", owned), re.sub("ا$", "ي", owned)} & _NOUNS
-    for ending, singular_endings in _NOUN_ENDINGS.items():
+    owned = _PRONOUN.sub("", bare)
+    if owned != bare and (
+        nouns := {owned, owned[:-1] + {"ت": "ة", "ا": "ي"}.get(owned[-1], owned[-1])} & _NOUNS
+    ):
+        return nouns
+    for length in (2, 3, 1):
         for whole in (bare, owned):
-            if not stems and whole.endswith(ending) and len(whole) > len(ending) + 1:
-                stems = {whole[: -len(ending)] + one for one in singular_endings} & _NOUNS
-    return stems
+            endings = _NOUN_ENDINGS.get(whole[-length:]) if len(whole) > length + 1 else None
+            if endings and (nouns := {whole[:-length] + ending for ending in endings} & _NOUNS):
+                return nouns
+    return set()
 
 
-def _present_forms(word: str, prefixes: str) -> set[str]:
-    if word[0] not in prefixes:
-        return set()
+@cache  # of known nouns only
+def _related(noun: str, hamza: str) -> set[str]:
+    """The noun with its masculine, its singular, the noun that it is the adjective of, and its verb."""
+    related = {noun}
+    if _FEMININE_ADJECTIVE.fullmatch(noun):
+        related.add(noun[:-1])
+    if nisba := _NISBA.fullmatch(noun):
+        related |= {nisba[1], nisba[1] + "ة"}
+    singulars = _HAMZA_PLURALS(noun) if noun[0] == "ا" and hamza != "إ" else _PLURALS(noun)
+    verbs = _VERBAL_NOUNS(noun) + (_FOURTH_FORM_NOUNS(noun) if hamza != "أ" else [])
+    return _with_irregular(related & _NOUNS) | _NOUNS.intersection(singulars) | _known_verbs(verbs)
+
+
+def _present_forms(word: str) -> set[str]:
     whole = "ي" + word[1:]
     owned = _PRONOUN.sub("", whole)
+    hollow = {whole[:2] + letter + whole[2:] for letter in "وي" if len(whole) == 3}  # «لم يزر»
     for stem in (whole, owned, _PRESENT_ENDING.sub("", owned)):
         weak = {stem + "ي", stem + "و"} if stem != owned or stem not in _VERBS else set()
-        hollow = (
-            {stem[:2] + "و" + stem[2:], stem[:2] + "ي" + stem[2:]} if len(whole) == 3 else set()
-        )  # «لم يزر»
         if verbs := {stem, *weak} & _VERBS or hollow & _VERBS:
             return _with_irregular({verb + form for verb in verbs for form in VERB_FORMS})
     return set()
 
 
 def _past_forms(word: str) -> set[str]:
+    if verbs := _known_verbs(_PAST_TENSES(word)):
+        return verbs
     owned = _PRONOUN.sub("", word)
-    stem = _PAST_ENDING.sub("", owned)
+    if owned != word and (verbs := _known_verbs(_PAST_TENSES(owned))):
+        return verbs
     # «نفت» and «دعوا» have lost their last letter, and «نفاه» spells it otherwise.
-    weak = [stem + "ي", stem + "ا"] if stem != owned else [re.sub("ا$", "ي", owned)]
-    for stems in ([word], [owned], [stem, *weak]):
-        if verbs := _known_verbs([verb for one in stems for verb in _PAST_TENSES(one)]):
-            return verbs
-    return set()
+    if (stem := _PAST_ENDING.sub("", owned)) != owned:
+        return _known_verbs(_PAST_TENSES(stem) + _PAST_TENSES(stem + "ي") + _PAST_TENSES(stem + "ا"))
+    return (
+        _known_verbs(_PAST_TENSES(owned[:-1] + "ي") + _PAST_TENSES(owned[:-1])) if owned[-1] == "ا" else set()
+    )
 
 
 def _known_verbs(keys: list[str]) -> set[str]:
-    return _with_irregular({key for key in keys if key.rstrip("24") in _VERBS})
+    known = {key for key in keys if key.rstrip("24") in _VERBS}
+    return _with_irregular(known) if known else known
 
 
 def _with_irregular(keys: set[str]) -> set[str]:
-    return keys.union(*(_IRREGULAR.get(key, ()) for key in keys))
+    return keys.union(*[_IRREGULAR[key] for key in keys if key in _IRREGULAR])
