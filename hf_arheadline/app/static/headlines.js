@@ -4,6 +4,7 @@ import { excerpt, highlight } from "./article.js";
 import { $, debounce, element, fromTemplate, mark } from "./dom.js";
 import { newText, say, translate } from "./language.js";
 import { explain, Fault, postJson } from "./requests.js";
+import { isolated } from "./strings.js";
 
 const SEARCH_CHARACTERS = 60;
 let made = 0;
@@ -57,14 +58,12 @@ export class Headline {
     this.#traced = { article, pieces };
     this.marks.replaceChildren(...marked(pieces, problems));
     this.excerpt.replaceChildren(...excerpt(article, this.#sources()));
-    const explained = ({ words, message }) => (message.includes(words) ? message : `«${words}»: ${message}`);
-    const notes = problems.map((problem) => element("li", { className: "problem", textContent: explained(problem) }));
+    const notes = problems.map((problem) => element("li", { className: "problem", textContent: describe(problem) }));
     // A screen reader does not announce the marks, so their words are among the notes.
-    for (const kind of ["absent", "otherForm"]) {
-      const words = pieces.filter((piece) => markOf(piece) === kind).map((piece) => piece.text);
-      if (!words.length) continue;
+    const absent = pieces.filter((piece) => piece.new).map((piece) => piece.text);
+    if (absent.length) {
       notes.push(element("li", { className: "spoken" }));
-      notes.at(-1).append(newText("span", kind), ": ", element("span", { lang: "ar", textContent: words.join("، ") }));
+      notes.at(-1).append(newText("span", "absent"), ": ", element("span", { lang: "ar", textContent: absent.join("، ") }));
     }
     if (this.isEdited && !problems.length) notes.push(Object.assign(newText("li", "noProblems"), { className: "sound" }));
     this.#showNotes(notes);
@@ -94,9 +93,9 @@ export class Headline {
       this.choice.focus();
     });
     this.copy.addEventListener("click", async () => {
+      copied();
       say(this.copy, (await toClipboard(this.text.trim())) ? "copied" : "notCopied");
       setTimeout(() => say(this.copy, "copy"), 1800);
-      copied();
     });
   }
 
@@ -137,7 +136,8 @@ export async function review(headlines) {
   }
 }
 
-const markOf = (piece) => piece.new && (piece.source === null ? "absent" : "otherForm");
+/** Quoted Arabic keeps its own direction inside an English message. */
+const describe = ({ words, message }) => (message.includes(words) ? message : `«${words}»: ${message}`).replace(/(?<=«)[^«»]+/g, isolated);
 
 /** The headline's text, with the words of its problems marked before any other. */
 function marked(pieces, problems) {
@@ -147,7 +147,7 @@ function marked(pieces, problems) {
   return pieces.map((piece) => {
     const start = end;
     end += piece.text.length;
-    const kind = spans.some(([at, length]) => start < at + length && at < end) ? "problem" : markOf(piece);
+    const kind = spans.some(([at, length]) => start < at + length && at < end) ? "problem" : piece.new && "absent";
     return kind ? mark(kind, piece.text) : piece.text;
   });
 }

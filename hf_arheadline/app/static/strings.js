@@ -8,7 +8,7 @@ const arabic = (one, two, few, many, other) => (count) => {
 };
 const english = (noun) => (count) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
-const isolated = (text) => `\u2068${text}\u2069`; // keeps its own direction inside a sentence
+export const isolated = (text) => `\u2068${text}\u2069`; // keeps its own direction inside a sentence
 const MOST_LISTED = 30;
 const list = (items, comma) => items.slice(0, MOST_LISTED).map(isolated).join(comma) + (items.length > MOST_LISTED ? " …" : "");
 const arabicList = (items) => list(items, "، ");
@@ -58,7 +58,6 @@ const PAGE = {
   searchTooLong: ["تجاوز 60 حرفًا، وقد يُقتطع في نتائج البحث", "Over 60 characters, so search results may cut it"],
   problem: ["تحتاج مراجعة", "Needs checking"],
   absent: ["ليست في الخبر", "Not in the article"],
-  otherForm: ["بصيغة أخرى", "In another form"],
   source: ["مصدر العنوان", "Source"],
   noProblems: ["✓ لم يجد الفحص ما يخالف الخبر", "✓ The check found nothing against the article"],
   notChecked: ["لم يُفحص.", "Not checked."],
