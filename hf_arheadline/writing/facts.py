@@ -10,7 +10,7 @@ from .messages import LANGUAGES, MESSAGES
 from .passages import Passage
 from .rules.counts import check_numbers
 from .rules.denials import check_denials
-from .rules.grounds import check_deaths, check_outlets, check_pictures
+from .rules.grounds import check_deaths, check_labels, check_outlets
 from .rules.naming import check_names
 from .rules.opposites import check_alternatives
 from .rules.placing import check_places
@@ -21,7 +21,7 @@ from .rules.tolls import check_lone_victims
 MOST_HEADLINE_CHARACTERS = 500
 
 # What these find in the start of a headline, more words seldom mend.
-EARLY_RULES = (check_numbers, check_deaths, check_denials, check_pictures, check_outlets)
+EARLY_RULES = (check_numbers, check_deaths, check_denials, check_labels, check_outlets)
 RULES = (
     *EARLY_RULES,
     check_alternatives,

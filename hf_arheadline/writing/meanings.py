@@ -84,9 +84,9 @@ def read_word(token: str) -> Word:
     if not token[0].isalnum():
         return _with_meanings(Analysis(frozenset(), "sign", token), {token})
     word = analyse(token)
-    if word.bare in _PLAIN_WORDS:
-        return _with_meanings(word, set())
     written = word.clitics + "ال" * word.is_definite + word.bare
+    if word.bare in _PLAIN_WORDS or written.removeprefix("و") in _PLAIN_WORDS:
+        return _with_meanings(word, set())
     return _with_meanings(word, {word.bare, written, written[len(word.clitics) :], *word.forms})
 
 

@@ -77,7 +77,7 @@ MESSAGES = {
         "«{words}»: the article mentions no picture or video.",
         "«{words}»: لا يذكر الخبر صورة ولا مقطعا مصورا.",
     ),
-    "not urgent": ("label", *_ABSENT),
+    "not urgent": ("label", "The article is not marked «{words}».", "لا يحمل الخبر وسم «{words}»."),
     "no outlet": ("outlet", *_ABSENT),
     "doubt": (
         "doubt",

@@ -24,11 +24,12 @@ def check_numbers(pair: Alignment) -> Iterator[Finding]:
 
 
 def _is_weak(text: Passage, amount: Amount) -> bool:
-    """Whether it is often no count at all, as in «لأول مرة», «نصف النهائي» and «يد واحدة»."""
+    """Whether it is often no count at all, as in «لأول مرة», «نصف النهائي» and «بئر السبع»."""
     if amount.kind == "dual":
         return outcome_of(text, amount) not in (amount.first - 1, amount.first)
-    is_one = amount.values == (1,) and text[amount.first].part != "number"
-    return is_one or amount.kind == "ordinal" or (amount.kind == "fraction" and amount.first == amount.last)
+    word = text[amount.first]
+    is_bare = word.part != "number" and amount.kind == "exact" and (amount.values == (1,) or word.is_definite)
+    return is_bare or amount.kind == "ordinal" or (amount.kind == "fraction" and amount.first == amount.last)
 
 
 def _check_weak(pair: Alignment, amount: Amount, known: list[Amount]) -> Finding | None:

@@ -63,6 +63,7 @@ def _events(text: Passage, kind: str, words: range) -> list[int]:
     reach = MOST_WORDS_OF_A_SUBJECT if governor.may_be_verb else 2
     if kind == "denial" or "light" in text[words.start].classes:
         reach = len(words)
+    events = [words.start] if kind == "negation" and text[words.start].is_verb else []
     for place in words[:reach]:
         word = text[place]
         if word.bare in RELATIVES and kind != "denial":
@@ -73,8 +74,8 @@ def _events(text: Passage, kind: str, words: range) -> list[int]:
             kind == "denial" and text[place - 1].bare in ("عن", "وجود", "اي") and not word.is_definite
         )
         if is_claimed or (kind == "negation" and place == words.start) or _is_event(word, text[place - 1]):
-            return [place, place + 2] if text[place + 1].bare == "او" else [place]
-    return []
+            return events + ([place, place + 2] if text[place + 1].bare == "او" else [place])
+    return events
 
 
 def _is_event(word: Word, before: Word) -> bool:
@@ -121,7 +122,12 @@ def _is_asserted(headline: Passage, index: int, scope: Scope, own: list[Scope]) 
     if scope.kind == "intention":
         hedges = set(headline.of_class(*_NOT_A_FACT)) - {index}
         return not hedges and "س" not in word.clitics
-    if any(index in one.words for one in own if one.kind != "intention"):
+    is_own_verb = word.is_verb and before.keys and not before.is_verb  # which an earlier «لن» does not reach
+    if any(
+        index in (one.events if is_own_verb and one.kind == "negation" else one.words)
+        for one in own
+        if one.kind != "intention"
+    ):
         return False
     # A denial may follow what it denies: «مقتل 20 جنديا.. الداخلية تنفي».
     later = [place for place in headline.of_class("denial", "failure", "refusal") if place > index]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..alignment import Alignment, Finding
-from ..amounts import Amount, read_amounts
+from ..amounts import PERCENT, Amount, read_amounts
 from ..meanings import OUTCOMES, Word
 from ..passages import Passage
 from ..word_lists.numerals import ABOUT, MORE_THAN, ONE_PERSON
@@ -47,9 +47,13 @@ def is_wrong_toll(pair: Alignment, amount: Amount, known: Amount) -> bool:
         are_others = bool(counted.senses) and not places  # soldiers for demonstrators, say
         if known.unit or are_others:
             return True
+    if amount.unit not in (None, PERCENT) and "dead" in (before := headline[amount.first - 1]).classes:
+        return not before.is_verb  # «مقتل 74 كم»
     outcome, told = outcome_of(headline, amount), outcome_of(article, known)
     if outcome is None or not (claimed := headline[outcome].classes & OUTCOMES):
         return False
+    if told is not None and _is_mixed(article, known, told):
+        return not _is_mixed(headline, amount, outcome)
     if told is not None:
         return claimed.isdisjoint(article[told].classes & OUTCOMES or {"dead"})
     if known.unit or "dead" not in claimed:
@@ -76,6 +80,20 @@ def outcome_of(text: Passage, amount: Amount) -> int | None:
         return None
     earlier = range(amount.first - 1, text.sentence(amount.first).start - 1, -1)
     return next((place for place in (*_words_after(text, amount), *earlier) if _tells(text[place])), None)
+
+
+def _is_mixed(text: Passage, amount: Amount, told: int) -> bool:
+    """Whether one number is of both the dead and the injured: «مقتل وإصابة 27», «27 قتيلا وجريحا»."""
+    first = told - 1 if told < amount.first else told
+    one, other = text[first], text[first + 1]
+    if (
+        other.clitics != "و"
+        or not (_tells(one) and _tells(other))
+        or (one.bare == "قتلي" and not one.is_definite)
+    ):
+        return False
+    others = [each for each in text.read(read_amounts) if each != amount]
+    return not any(each.counted in (first, first + 1) or each.first == first + 2 for each in others)
 
 
 def _words_after(text: Passage, amount: Amount) -> Iterator[int]:
