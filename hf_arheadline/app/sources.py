@@ -48,7 +48,6 @@ def _sources(pair: Alignment) -> list[int | None]:
     sources = [pair.best(index, places) for index, places in enumerate(places_of_forms(pair))]
     for index, word in enumerate(pair.headline.words[1:-1], 1):
         before, after = sources[index - 1], sources[index + 1]
-        is_between = before is not None and after == before + 2
-        if word.part == "particle" and is_between and pair.article[after - 1].forms == word.forms:
-            sources[index] = after - 1
+        if word.part == "particle" and before is not None and after == before + 2:
+            sources[index] = before + 1 if pair.article[before + 1].forms == word.forms else None
     return sources

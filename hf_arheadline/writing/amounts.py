@@ -20,6 +20,7 @@ from .word_lists.numerals import (
 
 PERCENT = Sense("unit", UNITS[0], 0)
 _SMALL = CARDINALS | BEFORE_TENS | ORDINALS
+_ALL_SCALES = SCALES | DUAL_SCALES
 _DUAL_ENDINGS = ("ان", "ين")
 _GROUPED = re.compile(r"(\d{1,3}(?:([.,، ])\d{3})(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 
@@ -47,11 +48,8 @@ def read_amounts(text: Passage) -> list[Amount]:
     # In «من 3 إلى 4 مليارات دولار», the first number has the second's scale and unit.
     for index in range(len(amounts) - 2, -1, -1):
         one, other = amounts[index : index + 2]
-        if (
-            one.counted is None
-            and other.first == one.last + 2
-            and text[one.last + 1].bare in ("الي", "و", "او", "-")
-        ):
+        is_range = other.first == one.last + 2 and text[one.last + 1].bare in ("الي", "و", "او", "-")
+        if is_range and one.counted is None:
             scale = SCALES.get(text[other.last].bare, 1)
             values = (*one.values, *(value * scale for value in one.values))
             amounts[index] = one._replace(values=values, counted=other.counted, unit=other.unit)
@@ -74,9 +72,7 @@ def _read_amount(text: Passage, first: int) -> Amount | None:
         value = MULTITUDES[word.bare] * (MULTITUDES[after.bare] if last > first else 1)
         return Amount(first, last, (value,), "multitude")
     amount = _read_term(text, first)
-    while amount and (
-        larger := SCALES.get(text[amount.last].bare) or DUAL_SCALES.get(text[amount.last].bare)
-    ):
+    while amount and (larger := _ALL_SCALES.get(text[amount.last].bare)):
         following = text[amount.last + 1]  # as in «3 ملايين و500 ألف» and «مليون ونصف»
         if following.clitics == "و" and following.bare in FRACTIONS:
             share = FRACTIONS[following.bare] * larger
@@ -95,7 +91,7 @@ def _read_term(text: Passage, first: int) -> Amount | None:
     word = text[first]
     if word.part == "number":
         amount: Amount | None = _read_digits(word.bare, first)
-    elif scale := SCALES.get(word.bare) or DUAL_SCALES.get(word.bare):
+    elif scale := _ALL_SCALES.get(word.bare):
         return Amount(first, first, (scale * (2 if word.bare in DUAL_SCALES else 1),), step=scale)
     else:
         amount = _read_words(text, first)
@@ -125,11 +121,11 @@ def _read_words(text: Passage, first: int) -> Amount | None:
     total = latest = _SMALL[start.bare]
     last = first
     while (value := _SMALL.get((word := text[last + 1]).bare)) and word.bare not in ORDINALS:
-        if not word.clitics and latest < 10 and value == 100:
+        follows_a_digit = not word.clitics and latest < 10
+        is_added = word.clitics == "و" and (latest < 10 < value < 100 or value < 100 <= latest)
+        if follows_a_digit and value == 100:  # «ثلاث مئة»
             total += 99 * latest
-        elif (not word.clitics and latest < 10 and value == 10) or (
-            word.clitics == "و" and (latest < 10 < value < 100 or value < 100 <= latest)
-        ):
+        elif is_added or (follows_a_digit and value == 10):
             total += value
         else:
             break
@@ -147,25 +143,19 @@ def _with_counted(text: Passage, amount: Amount) -> Amount:
     if text[place].bare in ("من", "بين") and text[place + 1].bare == "كل":  # «واحد من كل خمسة»
         whole = _read_term(text, place + 2)
         if whole and whole.values[0]:
-            return Amount(
-                amount.first,
-                whole.last,
-                (100 * amount.values[0] / whole.values[0],),
-                "fraction",
-                unit=PERCENT,
-            )
+            share = 100 * amount.values[0] / whole.values[0]
+            return Amount(amount.first, whole.last, (share,), "fraction", unit=PERCENT)
     if text[amount.first - 1].bare in ("%", "٪") and text[amount.first - 2].part != "number":
         return amount._replace(unit=PERCENT)
-    place += text[place].bare == "من" and not text[place].senses
-    word = text[place]
-    if unit := _unit_of(word):
-        if unit == PERCENT or not (word.clitics or word.is_definite and amount.kind != "multitude"):
-            is_phrase = unit == PERCENT and word.bare == "في"
-            last = place + is_phrase if unit == PERCENT else amount.last
-            return amount._replace(last=last, counted=place + is_phrase, unit=unit)
-    elif not word.clitics and word.part not in ("sign", "particle", "number", "past"):
-        return amount._replace(counted=place)
-    return amount
+    place += text[place].bare == "من"
+    word, unit = text[place], _unit_of(text[place])
+    if unit == PERCENT:
+        last = text.phrase(place)[1]
+        return amount._replace(last=last, counted=last, unit=unit)
+    is_adverb = unit and word.is_definite and amount.kind != "multitude"  # «إلى 5 اليوم»
+    if word.clitics or is_adverb or (not unit and word.part in ("sign", "particle", "number", "past")):
+        return amount
+    return amount._replace(counted=place, unit=unit)
 
 
 def _unit_of(word: Word) -> Sense | None:

@@ -9,7 +9,7 @@ from .arabic import has_arabic
 from .messages import LANGUAGES, MESSAGES
 from .passages import Passage
 from .rules.counts import check_numbers
-from .rules.denials import check_denials
+from .rules.denials import check_assertions, check_denials
 from .rules.grounds import check_deaths, check_labels, check_outlets
 from .rules.naming import check_names
 from .rules.opposites import check_alternatives
@@ -21,9 +21,10 @@ from .rules.tolls import check_lone_victims
 MOST_HEADLINE_CHARACTERS = 500
 
 # What these find in the start of a headline, more words seldom mend.
-EARLY_RULES = (check_numbers, check_deaths, check_denials, check_labels, check_outlets)
+EARLY_RULES = (check_numbers, check_deaths, check_assertions, check_labels, check_outlets)
 RULES = (
     *EARLY_RULES,
+    check_denials,
     check_alternatives,
     check_lone_victims,
     check_places,

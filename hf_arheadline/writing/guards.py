@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, pairwise
 
@@ -12,7 +12,6 @@ from .controls import Controls
 from .facts import apply_rules
 from .known_words import WORD
 from .passages import Passage
-from .tracing import new_words as new_words
 from .words import NUMBER, has_whole, western_digits
 
 FEWEST_WORDS_OF_A_STORY = 4
@@ -58,6 +57,7 @@ class Guard:
     spell: Callable[[str], str]  # how the tokenizer would write a text, as by folding its letters
     checks_trust: bool = True
     other_starts: Collection[str | None] = ()  # first words that earlier suggestions have taken
+    _verdicts: dict[tuple[str, bool], bool] = field(default_factory=dict, init=False, repr=False)
 
     def accepts(self, text: str, ended: bool = True) -> bool:
         if self.other_starts and first_word(text, self.controls.opening) in self.other_starts:
@@ -99,10 +99,6 @@ class Guard:
             return True
         is_joined = self._is_story and unit[0] in "وبل" and len(unit) > 3 and has_whole(self._text, unit[1:])
         return is_joined or has_whole(self._spelt, unit)
-
-    @cached_property
-    def _verdicts(self) -> dict[tuple[str, bool], bool]:
-        return {}
 
     @cached_property
     def _article(self) -> Passage:

@@ -94,7 +94,7 @@ def read_phrase(first: Word, second: Word) -> list[Word] | None:
     """The two words with the meaning that they have together, if they have one."""
     if (phrase := f"{first.bare}_{second.bare}") not in _PHRASES:
         return None
-    words = [Analysis(*word[: len(Analysis._fields)]) for word in (first, second)]
+    words = [Analysis._make(word[: len(Analysis._fields)]) for word in (first, second)]
     if place := PLACES.get(phrase):
         words = [word._replace(forms=frozenset([place.name]), part="place", place=place) for word in words]
     return [_with_meanings(word, {phrase}) for word in words]

@@ -78,7 +78,7 @@ def _has_other_spelling(article: Passage, word: Word) -> bool:
 
 
 def _whole_name(pair: Alignment, index: int) -> tuple[int, int] | None:
-    """The name that the headline has cut: «عبد» without the rest, or a deputy's title without «نائب»."""
+    """The name that the headline has cut: «عبد» without the rest, or a title without «نائب» or «السابق»."""
     article, headline, places = pair.article, pair.headline, pair.matches[index]
     word, following = headline[index], headline[index + 1]
     if word.bare in _NAME_PREFIXES and not word.is_definite:
@@ -86,6 +86,9 @@ def _whole_name(pair: Alignment, index: int) -> tuple[int, int] | None:
         return (places[0], min(places[0] + 1, len(article) - 1)) if is_cut else None
     if "title" in word.classes and not word.bare.endswith("ات") and not headline.of_class("deputy"):
         deputies = [article[place - 1] for place in places]
-        is_cut = all("deputy" in one.classes and not one.is_definite for one in deputies)
-        return (places[0] - 1, places[0]) if is_cut else None
+        if all("deputy" in one.classes and not one.is_definite for one in deputies):
+            return places[0] - 1, places[0]
+        formers = [at for place in places for at in range(place + 1, place + 4) if "former" in article[at].classes]
+        is_named = any(map(is_name_like, headline.words)) or headline.of_class("former")
+        return (places[0], formers[0]) if len(formers) >= len(places) and word.is_definite and not is_named else None
     return None

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..alignment import Alignment, Finding
 from ..meanings import Sense, Word
 from ..passages import Passage
-from .denials import is_negated
+from ..scopes import is_negated
 
 LEAST_SUPPORT = 0.7  # for the other word, where the article lacks the headline's
 _REASONS = {

@@ -35,26 +35,16 @@ def check_lone_victims(pair: Alignment) -> Iterator[Finding]:
 def is_wrong_toll(pair: Alignment, amount: Amount, known: Amount) -> bool:
     """Whether the headline's number counts other people than the article's `known` does."""
     article, headline = pair.article, pair.headline
-    if amount.counted is not None and "person" in (counted := headline[amount.counted]).classes:
-        places = pair.matches[amount.counted]
-        if (
-            known.counted is not None
-            and _are_people(other := article[known.counted])
-            and other.forms.isdisjoint(_ANYONE)
-            and not _tells(other)
-        ):
-            places = [place for place in places if abs(place - known.first) <= MOST_WORDS_TO_AN_OUTCOME // 2]
-        are_others = bool(counted.senses) and not places  # soldiers for demonstrators, say
-        if known.unit or are_others:
-            return True
+    if _counts_others(pair, amount, known):
+        return True
     if amount.unit not in (None, PERCENT) and "dead" in (before := headline[amount.first - 1]).classes:
         return not before.is_verb  # «مقتل 74 كم»
     outcome, told = outcome_of(headline, amount), outcome_of(article, known)
     if outcome is None or not (claimed := headline[outcome].classes & OUTCOMES):
         return False
-    if told is not None and _is_mixed(article, known, told):
-        return not _is_mixed(headline, amount, outcome)
     if told is not None:
+        if _is_mixed(article, known, told):
+            return not _is_mixed(headline, amount, outcome)
         return claimed.isdisjoint(article[told].classes & OUTCOMES or {"dead"})
     if known.unit or "dead" not in claimed:
         return bool(known.unit)
@@ -80,6 +70,16 @@ def outcome_of(text: Passage, amount: Amount) -> int | None:
         return None
     earlier = range(amount.first - 1, text.sentence(amount.first).start - 1, -1)
     return next((place for place in (*_words_after(text, amount), *earlier) if _tells(text[place])), None)
+
+
+def _counts_others(pair: Alignment, amount: Amount, known: Amount) -> bool:
+    """Whether the headline counts people where the article counts years, or police where it counts others."""
+    if amount.counted is None or "person" not in (counted := pair.headline[amount.counted]).classes:
+        return False
+    places, other = pair.matches[amount.counted], pair.article[-1 if known.counted is None else known.counted]
+    if _are_people(other) and other.forms.isdisjoint(_ANYONE) and not _tells(other):
+        places = [place for place in places if abs(place - known.first) <= MOST_WORDS_TO_AN_OUTCOME // 2]
+    return bool(known.unit or (counted.senses and not places))
 
 
 def _is_mixed(text: Passage, amount: Amount, told: int) -> bool:

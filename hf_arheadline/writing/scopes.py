@@ -1,0 +1,74 @@
+"""Find the words that keep a statement from being a fact, and what each of them governs."""
+
+from typing import NamedTuple
+
+from .meanings import OUTCOMES, Word
+from .passages import Passage
+from .word_lists.grammar import RELATIVES
+from .words import word_set
+
+KINDS = ("negation", "denial", "failure", "refusal", "intention")
+MOST_WORDS_GOVERNED = 16
+MOST_WORDS_OF_A_SUBJECT = 7  # between a verb such as «رفض» and what is refused
+_LIMITS = word_set("إلا فقط سوى فحسب")
+_BEFORE_A_CLAIM = word_set("عن وجود أي")
+
+
+class Scope(NamedTuple):
+    """A word such as «لم», «نفى» or «يدرس»."""
+
+    kind: str
+    governor: int  # its place
+    words: range  # the rest of its clause
+    events: list[int]  # of those words, the ones that say what did not happen
+
+    @property
+    def is_negative(self) -> bool:
+        return self.kind != "intention"
+
+
+def read_scopes(text: Passage) -> list[Scope]:
+    scopes = []
+    for place in text.of_class(*KINDS):
+        kind = next(name for name in KINDS if name in text[place].classes)
+        words = range(place + 1, max(text.rest_of_clause(place, MOST_WORDS_GOVERNED), default=place) + 1)
+        if words and not (kind == "negation" and _negates_nothing(text, words)):
+            scopes.append(Scope(kind, place, words, _events(text, kind, words)))
+    return scopes
+
+
+def is_negated(text: Passage, place: int) -> bool:
+    return any(scope.is_negative and place in scope.words for scope in text.read(read_scopes))
+
+
+def _negates_nothing(text: Passage, words: range) -> bool:
+    """As in «لا يزال», «لا يعترف فقط» and «لم يسجل إلا»."""
+    return "still" in text[words.start].classes or any(text[at].bare in _LIMITS for at in (*words, words.stop))
+
+
+def _events(text: Passage, kind: str, words: range) -> list[int]:
+    """The first act that is named, past the subject and any light verb, with one that «أو» joins to it."""
+    governor, first = text[words.start - 1], text[words.start]
+    if kind != "denial" and "light" not in first.classes:
+        words = words[: MOST_WORDS_OF_A_SUBJECT if governor.may_be_verb else 2]
+    events = [words.start] if kind == "negation" and first.is_verb else []
+    for place in words:
+        word, before = text[place], text[place - 1]
+        if word.bare in RELATIVES and kind != "denial":
+            break
+        is_negated_word = kind == "negation" and place == words.start
+        is_claim = kind == "denial" and before.bare in _BEFORE_A_CLAIM and not word.is_definite
+        if word.keys and "light" not in word.classes and (is_negated_word or is_claim or _is_act(word, before)):
+            return [*events, place, *([place + 2] if text[place + 1].bare == "او" else [])]
+    return events
+
+
+def _is_act(word: Word, before: Word) -> bool:
+    """A noun with «ال» is more likely the subject, unless a preposition comes before it."""
+    if not OUTCOMES.isdisjoint(word.classes):
+        return True
+    is_someone = not word.classes.isdisjoint(("title", "person", "speech"))
+    is_governed = before.part == "particle" or before.is_verb or bool(word.clitics)
+    is_long = word.bare[0] in "ات" and len(word.bare) > 4  # the noun of a derived verb
+    may_be_subject = word.is_definite and not (before.part == "particle" or (is_governed and is_long))
+    return word.is_action and not is_someone and not may_be_subject
