@@ -1,13 +1,12 @@
 """What a headline says that its article does not. The writer's guards and the checker share these rules."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from .alignment import Alignment, Finding
 from .arabic import has_arabic
 from .messages import LANGUAGES, MESSAGES
-from .passages import Passage
+from .passages import Passage, read_article
 from .rules.counts import check_numbers
 from .rules.denials import check_assertions, check_denials
 from .rules.grounds import check_deaths, check_labels, check_outlets
@@ -34,7 +33,6 @@ RULES = (
     check_speaker,
     check_doer,
 )
-_read_article = lru_cache(1)(Passage)  # an editor tries many headlines on one
 
 
 class Problem(NamedTuple):
@@ -49,7 +47,7 @@ def find_problems(article: str, headline: str, language: str = "en") -> list[Pro
         return [describe("no headline" if has_arabic(article) else "no article", language)]
     if len(headline) > MOST_HEADLINE_CHARACTERS:
         return [describe("long headline", language)]
-    pair = Alignment(_read_article(article), Passage(headline))
+    pair = Alignment(read_article(article), Passage(headline))
     problems: list[Problem] = []
     reported: set[int] = set()
     for reason, first, last, source in apply_rules(pair):

@@ -11,7 +11,8 @@ from .amounts import read_amounts
 from .controls import Controls
 from .facts import apply_rules
 from .known_words import WORD
-from .passages import Passage
+from .passages import Passage, read_article
+from .tracing import places_of_forms
 from .words import NUMBER, has_whole, western_digits
 
 FEWEST_WORDS_OF_A_STORY = 4
@@ -29,6 +30,14 @@ _LEADS_ON = re.compile(
     "|خلال|عبر|نحو|دون|بدون|بلا|إثر|اثر|عقب|بسبب|بشأن|لدى|عند|تحت|فوق|أمام|امام|خلف|وراء|قرب|تجاه|ضمن|رغم|وفق"
     "|مقابل|جراء|أثناء|لصالح|أن|إن|ان|بأن|لأن|لكن|لم|لن|قد|إذا|إلا|الذي|التي|الذين|بن|غير|هل)"
 )
+
+
+def new_words(headline: str, article: str) -> list[str]:
+    """The headline's words and numbers that the article has in no form, in their order."""
+    own = Passage(headline)
+    found = places_of_forms(Alignment(read_article(article), own))
+    new = (token for index, token in enumerate(own.tokens) if own[index].keys and not found[index])
+    return list(dict.fromkeys(new))
 
 
 def overlap(one: str, other: str) -> float:

@@ -7,25 +7,32 @@ LEAD_CHARACTERS = 600
 MOST_WORDS_IN = 30  # the main name comes early
 
 
-def main_name(article: str) -> str | None:
-    """The name that the article's opening repeats most, as one word. None if it has no name.
+def main_name(article: str, headline: str = "") -> str | None:
+    """One word: of the names in the article's opening, that which `headline` has and the story repeats most.
 
-    Of a name in several words this is mostly the last, which is how a story goes on to call a person.
+    None where no word is surely a name.
     """
-    lead = Passage(article[:LEAD_CHARACTERS])
+    lead, own = Passage(article[:LEAD_CHARACTERS]), Passage(headline)
     ranks = {}
     for place, word in enumerate(lead.words[:MOST_WORDS_IN]):
-        is_place = (
-            word.place
-            and word.place.kind != "adjective"
-            and word.place not in (lead[place - 1].place, lead[place + 1].place)
-        )
-        is_person = is_name_like(word) and len(word.bare) > 2 and not (word.senses or word.classes)
-        if is_place or (is_person and not word.clitics and not is_name_like(lead[place + 1])):
-            uses = len(lead.find(word.forms))
-            ranks[place] = (uses + is_person / 2, -place)
+        if _is_surely_a_name(lead, place):
+            ranks[place] = (bool(own.find(word.forms)), len(lead.find(word.forms)) + (not word.place) / 2)
     if not ranks:
         return None
     best = max(ranks, key=ranks.__getitem__)
-    name = lead.tokens[best][len(lead[best].clitics) :]
-    return name if name in lead.tokens or not lead[best].is_definite else "ال" + name.removeprefix("ا")[1:]
+    clitics, token = lead[best].clitics, lead.tokens[best]
+    return ("ا" if clitics.endswith("ل") and lead[best].is_definite else "") + token[len(clitics) :]
+
+
+def _is_surely_a_name(text: Passage, place: int) -> bool:
+    word, before = text[place], text[place - 1]
+    if text.phrase(place) != (place, place) or word.classes or len(word.bare) < 3:
+        return False
+    if word.place:
+        return word.place.kind != "adjective"
+    if any(sense.kind == "name" for sense in word.senses):
+        return True
+    # Of a name in several words the last is how a story goes on to call a person.
+    is_last = is_name_like(word) and not word.senses and not is_name_like(text[place + 1])
+    is_repeated = text.tokens.count(text.tokens[place]) > 1
+    return is_last and (is_repeated or (is_name_like(before) and "title" in text[place - 2].classes))

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 from .gazetteer import Place
@@ -121,6 +121,9 @@ class Passage:
             return word.bare in CONJUNCTIONS
         is_verb = word.is_verb or (word.may_be_verb and self[place - 1].part == "sign")
         return is_verb and word.clitics in ("و", "ف", "وس")
+
+
+read_article = lru_cache(1)(Passage)  # an article's headlines come together
 
 
 def _part_at(starts: list[int], place: int) -> range:

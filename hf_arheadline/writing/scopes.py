@@ -43,7 +43,9 @@ def is_negated(text: Passage, place: int) -> bool:
 
 def _negates_nothing(text: Passage, words: range) -> bool:
     """As in «لا يزال», «لا يعترف فقط» and «لم يسجل إلا»."""
-    return "still" in text[words.start].classes or any(text[at].bare in _LIMITS for at in (*words, words.stop))
+    return "still" in text[words.start].classes or any(
+        text[at].bare in _LIMITS for at in (*words, words.stop)
+    )
 
 
 def _events(text: Passage, kind: str, words: range) -> list[int]:
@@ -58,7 +60,11 @@ def _events(text: Passage, kind: str, words: range) -> list[int]:
             break
         is_negated_word = kind == "negation" and place == words.start
         is_claim = kind == "denial" and before.bare in _BEFORE_A_CLAIM and not word.is_definite
-        if word.keys and "light" not in word.classes and (is_negated_word or is_claim or _is_act(word, before)):
+        if (
+            word.keys
+            and "light" not in word.classes
+            and (is_negated_word or is_claim or _is_act(word, before))
+        ):
             return [*events, place, *([place + 2] if text[place + 1].bare == "او" else [])]
     return events
 

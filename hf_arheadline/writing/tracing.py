@@ -2,19 +2,7 @@
 
 from .alignment import Alignment
 from .amounts import read_amounts
-from .passages import MOST_PLACES, Passage
-
-
-def new_words(headline: str, article: str) -> list[str]:
-    """The headline's words and numbers that the article has in no form, in their order."""
-    own = Passage(headline)
-    found = places_of_forms(Alignment(Passage(article), own))
-    new = [
-        token
-        for token, word, places in zip(own.tokens, own.words, found, strict=True)
-        if word.keys and not places
-    ]
-    return list(dict.fromkeys(new))
+from .passages import MOST_PLACES
 
 
 def places_of_forms(pair: Alignment) -> list[list[int]]:

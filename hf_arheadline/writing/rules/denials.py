@@ -41,7 +41,12 @@ def check_denials(pair: Alignment) -> Iterator[Finding]:
         spans = [range(article.sentence(at).start, article.clause(at).stop) for at in pair.matches[event]]
         if not any(place in span for span in spans for place in doubts):
             source = pair.source(event) or 0
-            yield Finding("not denied", scope.governor, event, (source, max(article.rest_of_clause(source, 2), default=source)))
+            yield Finding(
+                "not denied",
+                scope.governor,
+                event,
+                (source, max(article.rest_of_clause(source, 2), default=source)),
+            )
 
 
 def _is_the_news(headline: Passage, index: int) -> bool:
@@ -61,15 +66,21 @@ def _is_denied(headline: Passage, index: int) -> bool:
     before = headline[index - 1]
     is_new_verb = headline[index].is_verb and before.keys and not before.is_verb  # past the reach of a «لن»
     for scope in headline.read(read_scopes):
-        if scope.is_negative and index in (scope.events if is_new_verb and scope.kind == "negation" else scope.words):
+        if scope.is_negative and index in (
+            scope.events if is_new_verb and scope.kind == "negation" else scope.words
+        ):
             return True
     # A denial may follow what it denies: «مقتل 20 جنديا.. الداخلية تنفي».
     later = [headline[at] for at in headline.of_class("denial", "failure", "refusal") if at > index]
-    return bool(headline.of_class("falsehood")) or any(one.is_verb or "failure" in one.classes for one in later)
+    return bool(headline.of_class("falsehood")) or any(
+        one.is_verb or "failure" in one.classes for one in later
+    )
 
 
 def _denied_word(pair: Alignment, scope: Scope, article_denies: bool) -> int | None:
     """The word of the article's that the headline denies. Any will do, if the article denies nothing."""
     words = [*scope.events, *(scope.words if scope.kind == "denial" and not article_denies else ())]
     event = next((index for index in words if pair.headline[index].keys and pair.matches[index]), None)
-    return None if event is None or (scope.kind == "negation" and not pair.headline[event].is_action) else event
+    return (
+        None if event is None or (scope.kind == "negation" and not pair.headline[event].is_action) else event
+    )

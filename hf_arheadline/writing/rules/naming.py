@@ -88,7 +88,13 @@ def _whole_name(pair: Alignment, index: int) -> tuple[int, int] | None:
         deputies = [article[place - 1] for place in places]
         if all("deputy" in one.classes and not one.is_definite for one in deputies):
             return places[0] - 1, places[0]
-        formers = [at for place in places for at in range(place + 1, place + 4) if "former" in article[at].classes]
+        formers = [
+            at for place in places for at in range(place + 1, place + 4) if "former" in article[at].classes
+        ]
         is_named = any(map(is_name_like, headline.words)) or headline.of_class("former")
-        return (places[0], formers[0]) if len(formers) >= len(places) and word.is_definite and not is_named else None
+        return (
+            (places[0], formers[0])
+            if len(formers) >= len(places) and word.is_definite and not is_named
+            else None
+        )
     return None

@@ -84,7 +84,9 @@ def _is_someone(words: list[Word]) -> bool:
 
 
 def _posts(words: list[Word]) -> set[Sense]:
-    return {sense for word in words[:3] for sense in word.senses if sense.kind in ("detail", "name", "portfolio")}
+    return {
+        sense for word in words[:3] for sense in word.senses if sense.kind in ("detail", "name", "portfolio")
+    }
 
 
 def _is_part_of_a_name(word: Word) -> bool:
