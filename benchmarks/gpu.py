@@ -1,4 +1,4 @@
-"""How fast one GPU trains the teacher, writes its headlines and trains the starter. It takes four minutes.
+"""How fast one GPU trains the teacher, writes its headlines and trains the starter.
 
     python -m benchmarks.gpu --train_data CORPUS
 
@@ -77,10 +77,12 @@ def main() -> None:
     parser.add_argument("--teacher_steps", type=int, default=500, help="enough for it to end its headlines")
     parser.add_argument("--student_steps", type=int, default=150)
     parser.add_argument("--articles", type=int, default=ARTICLES)
+    parser.add_argument("--output_dir", help="keep the models there")
     args = parser.parse_args()
     data = {"train_data": args.train_data, "max_train_samples": args.articles}
     with tempfile.TemporaryDirectory() as scratch:
-        teacher, headlines, student = (Path(scratch, name) for name in ("teacher", "headlines", "student"))
+        folder = args.output_dir or scratch
+        teacher, headlines, student = (Path(folder, name) for name in ("teacher", "headlines", "student"))
         train(
             "teacher", args.teacher_steps, model_name_or_path=args.teacher_encoder, output_dir=teacher, **data
         )
