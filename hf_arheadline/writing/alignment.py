@@ -68,10 +68,10 @@ class Alignment:
         return any(self._shares[one] >= self._shares[later] - 1 for one in earlier)
 
     def is_central(self, place: int) -> bool:
-        """Whether the headline has nearly as much of this place's sentence as of any."""
-        return self._shares[self.article.sentence(place)] >= CENTRAL_SHARE * max(
-            self._shares.values(), default=0
-        )
+        """Whether the headline has nearly as much of its sentence as of any. The first needs less."""
+        sentence = self.article.sentence(place)
+        least = CENTRAL_SHARE * max(self._shares.values(), default=0)
+        return self._shares[sentence] >= (least / 2 if sentence.start == 0 else least)
 
     @cached_property
     def _shares(self) -> Counter[range]:

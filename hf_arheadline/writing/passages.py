@@ -18,7 +18,8 @@ LONGEST_WORD = 40
 
 # «2 371 675» and «495،059» are one number each, but «عام 2018 500» is two.
 _NUMBER = r"\d{1,3}(?: \d{3})+(?![\d%]|[.,]\d)|\d+(?:[.,،٫٬]\d+)*"
-_SIGN = r"\.{2,}|[!?؟،,؛:%٪«»“”\"()\-–/\n]|(?<!\b\w)\.|(?<=\d)\."  # an initial's dot is none
+# The dot of an initial is no sign, nor are the brackets that some papers put around every number.
+_SIGN = r"\.{2,}|[!?؟،,؛:%٪“”\"\-–/\n]|(?<!\b\w)\.|(?<=\d)\.|[«(](?!\d)|(?<!\d)[»)]"
 _TOKEN = re.compile(rf"[ء-غف-يٱ-ۓ]+|{_NUMBER}|[^\W\d_ء-يٱ-ۓ]+|{_SIGN}")
 _FULL_STOPS = frozenset(".!?؟\n")
 _PAUSES = _FULL_STOPS | {"،", ",", "؛", ":", "..", "..."}

@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 from .meanings import OUTCOMES, Word
 from .passages import Passage
+from .word_lists.classes import GIVEN_NAMES
 from .word_lists.grammar import RELATIVES
 from .words import word_set
 
 KINDS = ("negation", "denial", "failure", "refusal", "intention")
 MOST_WORDS_GOVERNED = 16
 MOST_WORDS_OF_A_SUBJECT = 7  # between a verb such as «رفض» and what is refused
+_GIVEN_NAMES = word_set(GIVEN_NAMES)
 _LIMITS = word_set("إلا فقط سوى فحسب")
 _BEFORE_A_CLAIM = word_set("عن وجود أي")
 
@@ -31,14 +33,38 @@ def read_scopes(text: Passage) -> list[Scope]:
     scopes = []
     for place in text.of_class(*KINDS):
         kind = next(name for name in KINDS if name in text[place].classes)
-        words = range(place + 1, max(text.rest_of_clause(place, MOST_WORDS_GOVERNED), default=place) + 1)
-        if words and not (kind == "negation" and _negates_nothing(text, words)):
-            scopes.append(Scope(kind, place, words, _events(text, kind, words)))
+        end = max(text.rest_of_clause(place, MOST_WORDS_GOVERNED), default=place) + 1
+        if (
+            text[place].may_be_verb
+            and text[end].bare == "،"
+            and not _events(text, kind, range(place + 1, end))
+        ):
+            end = max(text.rest_of_clause(end, MOST_WORDS_GOVERNED // 2), default=end) + 1  # past a subject
+        words = range(place + 1, end)
+        if (
+            words
+            and _governs(text[place], kind)
+            and not (kind == "negation" and _negates_nothing(text, words))
+        ):
+            events = _events(text, kind, words) + (
+                _marked_event(text, words) if text[place].may_be_verb else []
+            )
+            scopes.append(Scope(kind, place, words, events))
     return scopes
 
 
 def is_negated(text: Passage, place: int) -> bool:
     return any(scope.is_negative and place in scope.words for scope in text.read(read_scopes))
+
+
+def _governs(word: Word, kind: str) -> bool:
+    """«المعارضة» and «مقترح» are things, and refuse or propose nothing."""
+    if kind == "negation":
+        return word.part == "particle"
+    is_a_thing = (
+        word.is_definite or word.bare.endswith("ات") or (word.bare[0] == "م" and word.bare[-1] != "ة")
+    )
+    return word.part != "noun" or not is_a_thing
 
 
 def _negates_nothing(text: Passage, words: range) -> bool:
@@ -52,13 +78,13 @@ def _events(text: Passage, kind: str, words: range) -> list[int]:
     """The first act that is named, past the subject and any light verb, with one that «أو» joins to it."""
     governor, first = text[words.start - 1], text[words.start]
     if kind != "denial" and "light" not in first.classes:
-        words = words[: MOST_WORDS_OF_A_SUBJECT if governor.may_be_verb else 2]
+        words = words[: MOST_WORDS_OF_A_SUBJECT if governor.may_be_verb else 1 + (not first.keys)]
     events = [words.start] if kind == "negation" and first.is_verb else []
     for place in words:
         word, before = text[place], text[place - 1]
         if word.bare in RELATIVES and kind != "denial":
             break
-        is_negated_word = kind == "negation" and place == words.start
+        is_negated_word = kind == "negation" and place == words.start and not word.is_definite
         is_claim = kind == "denial" and before.bare in _BEFORE_A_CLAIM and not word.is_definite
         if (
             word.keys
@@ -69,8 +95,20 @@ def _events(text: Passage, kind: str, words: range) -> list[int]:
     return events
 
 
+def _marked_event(text: Passage, words: range) -> list[int]:
+    """The act that «بـ», «إلى» or «أن» ties to the verb, however long its subject: «هدد … باستهداف»."""
+    for place in words:
+        word, before = text[place], text[place - 1]
+        is_marked = word.clitics == "ب" or before.bare in ("الي", "ان", "بان")
+        if is_marked and not word.is_definite and "light" not in word.classes and _is_act(word, before):
+            return [place]
+    return []
+
+
 def _is_act(word: Word, before: Word) -> bool:
     """A noun with «ال» is more likely the subject, unless a preposition comes before it."""
+    if word.bare in _GIVEN_NAMES:
+        return False
     if not OUTCOMES.isdisjoint(word.classes):
         return True
     is_someone = not word.classes.isdisjoint(("title", "person", "speech"))

@@ -14,6 +14,8 @@ from .word_lists.grammar import (
     FOURTH_FORM_NOUNS,
     HAMZA_PLURALS,
     IRREGULAR,
+    JOINING_PARTICLES,
+    LOOKALIKE_NAMES,
     MORE_NOUNS,
     MORE_VERBS,
     PARTICLES,
@@ -70,10 +72,12 @@ def analyse(word: str) -> Analysis:
         return Analysis(frozenset([digits := western_digits(word)]), "number", digits)
     readings = _without_clitics(folded := fold(word))
     for clitics, rest in readings:
-        may_join = clitics in "وف" or rest in ("عدم", "غير")
+        may_join = clitics in "وف" or rest in JOINING_PARTICLES
         if rest in PARTICLES and may_join and not (clitics and folded in _NOUNS):
             return Analysis(frozenset([rest]), "particle", rest, clitics)
     for clitics, rest in readings:
+        if rest in LOOKALIKE_NAMES:
+            return Analysis(frozenset([rest]), "unknown", rest, clitics)
         if analysis := _as_known(word, clitics, rest):
             return analysis
     return _as_rare(readings)
@@ -112,13 +116,16 @@ def _as_known(word: str, clitics: str, rest: str) -> Analysis | None:
 
 
 def _as_rare(readings: list[tuple[str, str]]) -> Analysis:
-    """A name or a rare word. Nothing tells its clitics from its first letters, so every reading counts."""
+    """The rare noun of a known verb, or else a name, whose clitics nothing tells from its first letters."""
     definite = [(clitics, rest[2:]) for clitics, rest in readings if rest[:2] == "ال" and len(rest) > 4]
+    for clitics, bare in definite or readings:
+        stem = _RARE_ENDING.sub("", bare)
+        is_long = len(stem) > (3 if definite else 4)
+        if is_long and (verbs := _known_verbs(_VERBAL_NOUNS(stem) + _FOURTH_FORM_NOUNS(stem))):
+            return Analysis(frozenset([bare, stem, *verbs]), "noun", bare, clitics, bool(definite))
     clitics, bare = (definite or readings)[0]
-    stem = _RARE_ENDING.sub("", bare)
-    verbs = _known_verbs(_VERBAL_NOUNS(stem)) if len(stem) > (3 if definite else 4) else set()
-    forms = {bare, stem, *verbs, *(rest for _, rest in readings if len(rest) > 2)}
-    return Analysis(frozenset(forms), "noun" if verbs else "unknown", bare, clitics, bool(definite))
+    forms = {bare, _RARE_ENDING.sub("", bare), *(rest for _, rest in readings if len(rest) > 2)}
+    return Analysis(frozenset(forms), "unknown", bare, clitics, bool(definite))
 
 
 def _noun_forms(bare: str, hamza: str) -> set[str]:

@@ -34,7 +34,10 @@ def _is_weak(text: Passage, amount: Amount) -> bool:
 
 def _check_weak(pair: Alignment, amount: Amount, known: list[Amount]) -> Finding | None:
     """Such a word is wrong only where the article gives the same thing another number."""
-    if any(_is_equal(amount, one, None) for one in known):
+    if any(
+        _is_equal(amount, one, None) and (amount.kind != "ordinal" or pair.is_central(one.first))
+        for one in known
+    ):
         return None
     if amount.kind == "dual":
         places = pair.matches[amount.first]
@@ -57,6 +60,8 @@ def _check_amount(pair: Alignment, amount: Amount, known: list[Amount]) -> Findi
     bound = _bound_of(pair.headline, amount)
     equal = [one for one in known if _is_equal(amount, one, bound)][:MOST_PLACES]
     rival = _best_rival(pair, amount, [one for one in known if one not in equal])
+    if not equal and amount.kind == "dual" and not (rival and outcome_of(pair.article, rival) is not None):
+        return None  # the article may name the two one by one
     if not equal:
         reason = "other number" if rival else "absent number"
         return None if _is_implied(pair.headline, amount) else _finding(reason, pair, amount, rival)

@@ -14,14 +14,12 @@ def check_assertions(pair: Alignment) -> Iterator[Finding]:
         return
     governing = {event: scope for scope in reversed(scopes) for event in scope.events}
     for index, places in enumerate(pair.matches):
-        source = pair.source(index) if governing.keys() & places else None
-        if source is None or source not in governing or not pair.is_central(source):
+        source = pair.best(index, [place for place in places if place in governing])
+        if source is None or not pair.is_central(source) or not _is_the_news(headline, index):
             continue
         scope = governing[source]
         is_qualified = _is_denied(headline, index) if scope.is_negative else _is_hedged(headline, index)
-        # The article may also have the word as a fact, where it fits nearly as well.
-        as_fact = max((pair.support(index, place) for place in places if place not in governing), default=-1)
-        if _is_the_news(headline, index) and not is_qualified and as_fact < pair.support(index, source) / 2:
+        if not is_qualified and not _is_also_a_fact(pair, index, source):
             reason = "denied" if scope.is_negative else "not yet a fact"
             yield Finding(reason, index, index, (scope.governor, min(source + 2, scope.words[-1])))
 
@@ -31,15 +29,17 @@ def check_denials(pair: Alignment) -> Iterator[Finding]:
     for scope in headline.read(read_scopes):
         governor = headline[scope.governor]
         is_an_aim = "attempt" in governor.classes or "ل" in governor.clitics
-        is_copied = scope.kind != "negation" and pair.matches[scope.governor]
-        if not scope.is_negative or is_an_aim or is_copied:
+        if not scope.is_negative or is_an_aim:
             continue
-        doubts = [one.governor for one in article.read(read_scopes) if one.is_negative]
-        doubts += article.of_class("falsehood")
+        doubts = (
+            article.of_class("negation", "denial", "failure", "refusal", "falsehood")
+            + pair.matches[scope.governor]
+        )
         if (event := _denied_word(pair, scope, bool(doubts))) is None:
             continue
-        spans = [range(article.sentence(at).start, article.clause(at).stop) for at in pair.matches[event]]
-        if not any(place in span for span in spans for place in doubts):
+        places = [at for at in pair.matches[event] if pair.is_central(at)]
+        spans = [range(article.sentence(at).start, article.clause(at).stop) for at in places]
+        if spans and not any(place in span for span in spans for place in doubts):
             source = pair.source(event) or 0
             yield Finding(
                 "not denied",
@@ -54,7 +54,29 @@ def _is_the_news(headline: Passage, index: int) -> bool:
     word, before = headline[index], headline[index - 1]
     after_preposition = before.part == "particle" and before.bare != "ضد" and headline[index - 2].is_verb
     leads = before.part == "sign" or before.is_verb or after_preposition or "light" in before.classes
-    return word.is_verb or not OUTCOMES.isdisjoint(word.classes) or (leads and word.clitics != "ل")
+    is_an_act = word.is_verb or leads or not OUTCOMES.isdisjoint(word.classes)
+    return is_an_act and word.clitics != "ل" and word.classes.isdisjoint(("intention", "hedge"))
+
+
+def _is_also_a_fact(pair: Alignment, index: int, governed: int) -> bool:
+    """Whether the article has the word as a fact too, where it fits nearly as well.
+
+    A later noun or present verb asserts nothing: it only names what the article has denied.
+    """
+    article, least = pair.article, pair.support(index, governed) / 2
+    events = {event for scope in article.read(read_scopes) for event in scope.events}
+    for place in set(pair.matches[index]) - events:
+        word = article[place]
+        is_past = word.part == "past" or (word.may_be_verb and not article[place - 1].keys)
+        is_same_verb = not word.forms.isdisjoint(pair.headline[index].forms)
+        asserts = (
+            (is_same_verb and (is_past or article[place - 1].part == "past"))
+            or word.classes & OUTCOMES
+            or place < governed
+        )
+        if asserts and pair.support(index, place) >= least:
+            return True
+    return False
 
 
 def _is_hedged(headline: Passage, index: int) -> bool:

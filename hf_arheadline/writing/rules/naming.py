@@ -13,7 +13,7 @@ MOST_NAMES_OF_A_PERSON = 5
 _NAME_PREFIXES, _GIVEN_NAMES, _BEFORE_A_NAME = map(word_set, (NAME_PREFIXES, GIVEN_NAMES, BEFORE_A_NAME))
 _SOUNDS = str.maketrans("غقكطثذظصشپڤ", "جججتتززسسبف", "اويءهة")  # a foreign name is spelt in many ways
 _ARABIC = re.compile("[ء-ي]{3,}")
-_INFLECTED = re.compile("[متي].*(?:ات|ون|ين|ة|ان)|م[ت].*ا|.*(?:ها|هم|اتك?)|[يت]ت.*")
+_INFLECTED = re.compile("[متي][^اوي].*(?:ات|ون|ين|ة|ان)|م[ت].*ا|.*(?:ها|هم|اتك?)|[يت]ت.*")
 _RARE_OBJECT = re.compile("[بل].*|ال.*|.*[اةتك]")
 
 
@@ -30,7 +30,7 @@ def check_names(pair: Alignment) -> Iterator[Finding]:
             if (is_listed or _stands_as_a_name(headline, index)) and not _has_other_spelling(article, word):
                 yield Finding("absent name", first, last)
         elif whole := _whole_name(pair, index):
-            yield Finding("part of a name", index, index, whole)
+            yield Finding("part of a name", *headline.phrase(index), whole)
 
 
 def is_name_like(word: Word) -> bool:
@@ -81,13 +81,14 @@ def _whole_name(pair: Alignment, index: int) -> tuple[int, int] | None:
     """The name that the headline has cut: «عبد» without the rest, or a title without «نائب» or «السابق»."""
     article, headline, places = pair.article, pair.headline, pair.matches[index]
     word, following = headline[index], headline[index + 1]
+    places = sorted({article.phrase(place)[0] for place in places})
     if word.bare in _NAME_PREFIXES and not word.is_definite:
         is_cut = all(article[place + 1].forms.isdisjoint(following.forms) for place in places)
         return (places[0], min(places[0] + 1, len(article) - 1)) if is_cut else None
     if "title" in word.classes and not word.bare.endswith("ات") and not headline.of_class("deputy"):
         deputies = [article[place - 1] for place in places]
         if all("deputy" in one.classes and not one.is_definite for one in deputies):
-            return places[0] - 1, places[0]
+            return places[0] - 1, article.phrase(places[0])[1]
         formers = [
             at for place in places for at in range(place + 1, place + 4) if "former" in article[at].classes
         ]

@@ -24,14 +24,24 @@ def subject_of(text: Passage, verb: int) -> range:
         opener = text[phrase.start - 1]
         is_subject = opener.bare in THAT or (opener.part == "sign" and text[verb].part == "present")
         return phrase if is_subject else UNCLEAR
-    return UNCLEAR if before.bare in THAT or _is_object(text[verb + 1]) else phrase_after(text, verb)
+    is_first = text[verb].part != "present" or opens_clause(text, first)
+    return (
+        phrase_after(text, verb)
+        if is_first and before.bare not in THAT and not _is_object(text[verb + 1])
+        else UNCLEAR
+    )
+
+
+def opens_clause(text: Passage, place: int) -> bool:
+    start = text.clause(place).start
+    return text[place].clitics == "و" or place == start or (place == start + 1 and not text[start].keys)
 
 
 def doer_of(text: Passage, deed: int) -> range:
     """The subject of a verb, or of the verb that a verb's noun depends on, as in «قدم الوزير استقالته»."""
     for place in range(deed, text.sentence(deed).start - 1, -1):
         word = text[place]
-        is_verb = word.is_verb or (word.may_be_verb and not text[place - 1].keys)
+        is_verb = word.is_verb or (word.may_be_verb and opens_clause(text, place))
         keeps_the_subject = word.clitics == "و" and text[place + 1].clitics == "ب"  # «وتوعد بالرد»
         if is_verb and not keeps_the_subject:
             return subject_of(text, place)
@@ -103,7 +113,9 @@ def _ends_phrase(text: Passage, place: int) -> bool:
 
 def _phrase_before(text: Passage, end: int) -> range:
     start = end
-    while end - start < MOST_WORDS_OF_A_SUBJECT and text[start - 1].keys and not text[start - 1].is_verb:
+    while end - start < MOST_WORDS_OF_A_SUBJECT and not text[start - 1].is_verb:
+        if not text[start - 1].keys and not (text[start - 1].bare == "من" and text[start].place):
+            break
         start -= 1
         if text[start].clitics:
             break

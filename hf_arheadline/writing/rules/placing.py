@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ..alignment import Alignment, Finding
 from ..gazetteer import Place
 from ..passages import MOST_PLACES, Passage
+from ..word_lists.places import COMMON_WORDS_TOO
 from ..words import word_set
 
 MOST_WORDS_TO_A_NATIONALITY = 3  # from its noun
@@ -17,13 +18,12 @@ def check_places(pair: Alignment) -> Iterator[Finding]:
     """An article often leaves its own country unnamed, so an absent one is wrong only beside a rival."""
     headline = pair.headline
     for index, place in headline.places:
-        if headline.phrase(index)[0] != index:
+        may_be_a_word = place.name in COMMON_WORDS_TOO and not _is_scene(headline, index)
+        if headline.phrase(index)[0] != index or may_be_a_word:
             continue
         if not (own := _grounds(pair, index, place)):
             rival = _unnamed_place(pair, index)
-        elif place.kind == "adjective":
-            rival = _other_nationality(pair, index, own)
-        else:
+        elif (rival := _other_owner(pair, index, own)) is None and place.kind != "adjective":
             rival = _other_scene(pair, index, place, own)
         if rival is not None and pair.is_central(rival) and not pair.comes_first(own, rival):
             yield Finding("other place", *headline.phrase(index), pair.article.phrase(rival))
@@ -48,14 +48,18 @@ def _unnamed_place(pair: Alignment, index: int) -> int | None:
     return rival if rival is not None and pair.support(index, rival) >= LEAST_SUPPORT else None
 
 
-def _other_nationality(pair: Alignment, index: int, own: list[int]) -> int | None:
-    """The nationality that the article gives to the noun before this one, if it never gives it this one."""
-    nouns = pair.matches[index - 1] if index else []
-    if any(0 < at - noun <= MOST_WORDS_TO_A_NATIONALITY for at in own for noun in nouns):
+def _other_owner(pair: Alignment, index: int, own: list[int]) -> int | None:
+    """The place that follows the headline's previous word in the article, if this place never does."""
+    nouns = pair.matches[index - 1] if index and not pair.headline[index - 1].is_verb else []
+    if any(abs(at - noun) <= MOST_WORDS_TO_A_NATIONALITY for at in own for noun in nouns):
         return None
-    return next(
-        (at for at, known in pair.article.places if known.kind == "adjective" and at - 1 in nouns), None
+    clitics = pair.headline[index].clitics
+    followers = (
+        at
+        for at, _ in pair.article.places
+        if at - 1 in nouns and at not in own and at - 1 not in pair.article.phrase(at)
     )
+    return next((at for at in followers if pair.article[at].clitics == clitics and "و" not in clitics), None)
 
 
 def _other_scene(pair: Alignment, index: int, place: Place, own: list[int]) -> int | None:

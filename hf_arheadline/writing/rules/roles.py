@@ -35,7 +35,7 @@ def check_roles(pair: Alignment) -> Iterator[Finding]:
     after = _parties(pair, range(verb + 1, verb + 2 + MOST_WORDS_OF_A_PARTY), clause)
     subjects = [place for place in before.values() if place not in after.values()]
     objects = [index for index, place in after.items() if place not in before.values()]
-    if not subjects or not objects or not _is_named(headline[objects[0]]):
+    if not subjects or not objects or not is_named(headline[objects[0]]):
         return
     doer, target = after[objects[0]], min(subjects)  # as the article has them, if they are swapped
     # Another verb may take its object otherwise: «يهزم» is «فاز على».
@@ -75,7 +75,7 @@ def _parties(pair: Alignment, words: range, span: range) -> dict[int, int]:
     }
 
 
-def _is_named(word: Word) -> bool:
+def is_named(word: Word) -> bool:
     is_listed = (word.is_definite or not word.is_action) and any(
         sense.kind in ("detail", "name", "synonym") for sense in word.senses
     )
@@ -129,10 +129,10 @@ def _mirrored(pair: Alignment, index: int) -> Finding | None:
     """The article has an earlier party of the headline after this preposition, and this party before it."""
     article, headline, preposition = pair.article, pair.headline, pair.headline[index].bare
     targets = pair.matches[index + 1]
-    if not _is_named(headline[index + 1]) or any(_preposition(article, at) == preposition for at in targets):
+    if not is_named(headline[index + 1]) or any(_preposition(article, at) == preposition for at in targets):
         return None
     for earlier in range(index):
-        if not _is_named(headline[earlier]) or _preposition(headline, earlier):
+        if not is_named(headline[earlier]) or _preposition(headline, earlier):
             continue
         for place in pair.matches[earlier]:
             before = range(article.clause(place).start, place)

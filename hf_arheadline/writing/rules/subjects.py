@@ -6,11 +6,12 @@ from ..alignment import Alignment, Finding
 from ..passages import MOST_PLACES, Passage
 from .naming import is_name_like
 from .parties import are_two, doer_of, mention_at, phrase_after, subject_of
-from .roles import main_verb
+from .roles import is_named, main_verb
 
 MOST_WORDS_OF_A_SPEAKER = 6
 MOST_WORDS_OF_A_DOER = 3  # after a noun such as «وفاة»
 LEAST_SHARE = 0.7  # of a statement's words, for a clause to be its source
+_SAYING = frozenset(["قوله", "قولها"])
 
 
 def check_speaker(pair: Alignment) -> Iterator[Finding]:
@@ -24,13 +25,18 @@ def check_speaker(pair: Alignment) -> Iterator[Finding]:
     said = {index for index in range(colon + 1, len(headline)) if pair.matches[index]}
     verbs = [place for place in article.of_class("speech") if article[place].may_be_verb]
     speakers = [span for verb in verbs[:MOST_PLACES] if (span := subject_of(article, verb))]
+    speakers += _quoted(article)
     sources = [
         span
         for span in speakers
         if len(said.intersection(pair.words_in(article.clause(span.start))))
         >= max(2, LEAST_SHARE * len(said))
     ]
-    if sources and all(_is_another(pair, range(colon), span) for span in sources):
+    named = {index for index in range(colon) if pair.matches[index]}
+    is_a_label = any(
+        named <= set(pair.words_in(article.clause(span.start))) for span in sources
+    )  # a town, say
+    if sources and not is_a_label and all(_is_another(pair, range(colon), span) for span in sources):
         yield Finding("other speaker", 0, colon - 1, (sources[0][0], sources[0][-1]))
 
 
@@ -46,8 +52,21 @@ def check_doer(pair: Alignment) -> Iterator[Finding]:
         else doer_of(article, at)
         for at in places
     ]
-    if subjects and all(span and _is_another(pair, doer, span) for span in subjects):
+    if subjects and all(
+        span and (_is_another(pair, doer, span) or _is_the_object(pair, deed, doer, span))
+        for span in subjects
+    ):
         yield Finding("other subject", doer[0], doer[-1], (subjects[0][0], subjects[0][-1]))
+
+
+def _quoted(text: Passage) -> list[range]:
+    """The speakers in «نقلت الوكالة عن الوزير قوله»."""
+    sayings = [at for at in text.find(_SAYING) if text[at].bare in ("قوله", "قولها")]
+    starts = [
+        (at, max((near for near in text.clause(at) if near < at and text[near].bare == "عن"), default=at))
+        for at in sayings
+    ]
+    return [range(start + 1, end) for end, start in starts if start + 1 < end]
 
 
 def _deed_and_doer(headline: Passage) -> tuple[int, range]:
@@ -59,7 +78,26 @@ def _deed_and_doer(headline: Passage) -> tuple[int, range]:
         return 0, range(0)
     words = range(start + 1, start + 1 + MOST_WORDS_OF_A_DOER)
     end = next((at for at in words if not headline[at].keys or headline[at].clitics), words.stop)
-    return start, range(start + 1, end)
+    doer = range(start + 1, end)
+    return start, doer if doer and is_named(headline[doer[0]]) and headline[doer[0]].bare[
+        -1
+    ] != "ة" else range(0)
+
+
+def _is_the_object(pair: Alignment, deed: int, doer: range, subject: range) -> bool:
+    """Whether the subject that follows the article's verb is in the headline's object."""
+    article, headline = pair.article, pair.headline
+    head, verb = article[subject.start], article[subject.start - 1]
+    is_same_verb = verb.part.endswith("past") and not verb.forms.isdisjoint(headline[deed].forms)
+    if deed < doer.start or not is_same_verb or not head.is_definite or "title" in head.classes:
+        return False
+    objects = pair.matches[deed + 1 : deed + 4]
+    is_elsewhere = any(pair.matches[at] and is_named(headline[at]) for at in doer)
+    return (
+        is_elsewhere
+        and set(doer).isdisjoint(pair.words_in(subject[:4]))
+        and any(subject.start in places for places in objects)
+    )
 
 
 def _is_another(pair: Alignment, party: range, subject: range) -> bool:

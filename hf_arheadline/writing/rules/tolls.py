@@ -50,7 +50,8 @@ def is_wrong_toll(pair: Alignment, amount: Amount, known: Amount) -> bool:
         return bool(known.unit)
     counted = article[-1 if known.counted is None else known.counted]
     tells_of_death = any(place in article.sentence(known.first) for place in article.of_class("dead", "loss"))
-    return not tells_of_death or (counted.part == "noun" and not _are_people(counted))
+    is_copied = amount.counted is not None and known.counted in pair.matches[amount.counted]
+    return not tells_of_death or (counted.part == "noun" and not _are_people(counted) and not is_copied)
 
 
 def outcome_of(text: Passage, amount: Amount) -> int | None:
@@ -92,6 +93,10 @@ def _is_mixed(text: Passage, amount: Amount, told: int) -> bool:
         or (one.bare == "قتلي" and not one.is_definite)
     ):
         return False
+    if first < amount.first and (
+        one.bare.endswith(("ه", "ها", "هم", "هما", "ا")) or _are_people(text[first - 1])
+    ):
+        return False  # «لقي شخص مصرعه وأصيب خمسة»
     others = [each for each in text.read(read_amounts) if each != amount]
     return not any(each.counted in (first, first + 1) or each.first == first + 2 for each in others)
 

@@ -1,6 +1,8 @@
 """Countries and cities, with the names that news gives them."""
 
-from ..words import fold
+from ..words import fold, word_set
+
+COMMON_WORDS_TOO = word_set("جدة مأرب جنين الرمادي عسير حماة سرت الخليل العقبة أبين الرقة وجدة الرباط")
 
 # A line is: names of the country / its adjectives / its seat of government / other places in it.
 # «=» joins the spellings of one city, and «_» the words of one name. «ال» is written where it always stands.
