@@ -48,9 +48,9 @@ _NOUN_ENDINGS = {
 }
 _PAST_ENDING = re.compile("(?<=..)(?:تا?|وا?|نا)$")
 _PRESENT_ENDING = re.compile("(?<=...)(?:ون|وا?|ان?|ن)$")
-_RARE_ENDING = re.compile("(?<=....)(?:ات|ون|ين|ة)$|(?<=.....)ا$")
+_RARE_ENDING = re.compile("(?<=....)(?:ات|ون|ين|ية|ة)$|(?<=.....)[اي]$")
 _FEMININE_ADJECTIVE = re.compile("(?:م...+|.ا..|..ي.|...+ي)ة")
-_NISBA = re.compile("(...+)ية?")
+_NISBA = re.compile("(..+)ية?")
 
 
 class Analysis(NamedTuple):
@@ -153,11 +153,11 @@ def _singulars(bare: str) -> set[str]:
 def _related(noun: str, hamza: str) -> set[str]:
     """The noun with its masculine, its singular, the noun that it is the adjective of, and its verb."""
     related = {noun}
-    if _FEMININE_ADJECTIVE.fullmatch(noun):
-        related.add(noun[:-1])
+    if _FEMININE_ADJECTIVE.fullmatch(noun) or noun in NUMERALS:
+        related.add(noun.removesuffix("ة"))
     if nisba := _NISBA.fullmatch(noun):
-        related |= {nisba[1], nisba[1] + "ة"}
-    singulars = _HAMZA_PLURALS(noun) if noun[0] == "ا" and hamza != "إ" else _PLURALS(noun)
+        related |= {nisba[1] + "ة", nisba[1] if len(nisba[1]) > 2 else noun}
+    singulars = _PLURALS(noun) + (_HAMZA_PLURALS(noun) if hamza != "إ" else [])
     verbs = _VERBAL_NOUNS(noun) + (_FOURTH_FORM_NOUNS(noun) if hamza != "أ" else [])
     return _with_irregular(related & _NOUNS) | _NOUNS.intersection(singulars) | _known_verbs(verbs)
 

@@ -12,7 +12,7 @@ from hf_arheadline.writing.names import main_name
 
 # Each article has its sound headlines, and then false ones with the kind and the words of their problem.
 CASES = {
-    "قتل أحد عشر جنديا وأصيب 37 آخرون في انفجار قرب سوق في البصرة. وقال مصدر في بغداد إن المنفذ عمره 25 عاما.": (
+    "قتل أحد عشر جنديا وأصيب 37 في انفجار قرب سوق في البصرة. وقال مصدر ببغداد إن المنفذ عمره 25 عاما.": (
         ["مقتل 11 جنديا في البصرة", "11 قتيلا و37 جريحا بتفجير جنوب العراق", "عشرات الجرحى في انفجار"],
         [
             ("مقتل جندي في انفجار", "number", "جندي"),
