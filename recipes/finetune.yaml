@@ -25,13 +25,15 @@ report_to: tensorboard
 # For the starter, or any other BART, these stand in place of the keys above.
 by_model_type:
   bart:
-    learning_rate: 0.0005  # of an adapter
-    pretrained_learning_rate: 0.0002
+    muon_for_pretrained: true  # as the starter was trained
+    learning_rate: 0.0005
     embedding_lr_factor: 1
     weight_decay: 0.01
+    per_device_train_batch_size: 48
+    # These three let two CPU cores make two passes over a large archive.
+    frozen_layers: 6
+    drop_least_copied: 0.45
     dropout: 0
-    drop_least_copied: 0.35
-    num_train_epochs: 1
     risk_share: 0
     never_worse: true
     max_target_length: 32
