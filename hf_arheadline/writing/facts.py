@@ -7,7 +7,7 @@ from .alignment import Alignment, Finding
 from .arabic import has_arabic
 from .messages import LANGUAGES, MESSAGES
 from .passages import Passage, read_article
-from .rules.counts import check_numbers
+from .rules.counts import check_numbers, check_scores
 from .rules.denials import check_assertions, check_denials
 from .rules.grounds import check_deaths, check_labels, check_outlets
 from .rules.naming import check_names
@@ -25,6 +25,7 @@ RULES = (
     *EARLY_RULES,
     check_denials,
     check_alternatives,
+    check_scores,
     check_lone_victims,
     check_places,
     check_names,

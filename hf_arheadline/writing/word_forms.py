@@ -158,7 +158,8 @@ def _related(noun: str, hamza: str) -> set[str]:
     if nisba := _NISBA.fullmatch(noun):
         related |= {nisba[1] + "ة", nisba[1] if len(nisba[1]) > 2 else noun}
     singulars = _PLURALS(noun) + (_HAMZA_PLURALS(noun) if hamza != "إ" else [])
-    verbs = _VERBAL_NOUNS(noun) + (_FOURTH_FORM_NOUNS(noun) if hamza != "أ" else [])
+    verbs = _VERBAL_NOUNS(noun.removesuffix("ة") if noun[0] == "م" and noun[2:3] != "ا" else noun)
+    verbs += _FOURTH_FORM_NOUNS(noun) if hamza != "أ" else []
     return _with_irregular(related & _NOUNS) | _NOUNS.intersection(singulars) | _known_verbs(verbs)
 
 

@@ -23,6 +23,26 @@ def check_numbers(pair: Alignment) -> Iterator[Finding]:
             yield finding
 
 
+def check_scores(pair: Alignment) -> Iterator[Finding]:
+    """The two numbers of a result belong together, in either order."""
+    known = pair.article.read(_read_scores)
+    rival = next((place for place in list(known)[:MOST_PLACES] if pair.is_central(place)), None)
+    for index, score in _read_scores(pair.headline).items():
+        if rival is not None and score not in known.values():
+            yield Finding("other number", index - 1, index + 1, (rival - 1, rival + 1))
+
+
+def _read_scores(text: Passage) -> dict[int, list[str]]:
+    """Each by the place of its dash."""
+    dashes = (place for place, token in enumerate(text.tokens) if token in "-–/")
+    sides = {place: sorted([text[place - 1].bare, text[place + 1].bare]) for place in dashes}
+    return {
+        place: score
+        for place, score in sides.items()
+        if all(one.isdecimal() and len(one) == 1 for one in score)
+    }
+
+
 def _is_weak(text: Passage, amount: Amount) -> bool:
     """Whether it is often no count at all, as in «لأول مرة», «نصف النهائي» and «بئر السبع»."""
     if amount.kind == "dual":

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..alignment import Alignment, Finding
 from ..meanings import OUTCOMES
-from ..passages import Passage
+from ..passages import MOST_PLACES, Passage
 from ..scopes import KINDS, Scope, read_scopes
 
 
@@ -35,7 +35,7 @@ def check_denials(pair: Alignment) -> Iterator[Finding]:
             article.of_class("negation", "denial", "failure", "refusal", "falsehood")
             + pair.matches[scope.governor]
         )
-        if (event := _denied_word(pair, scope, bool(doubts))) is None:
+        if (event := _denied_word(pair, scope, any(map(pair.is_central, doubts[:MOST_PLACES])))) is None:
             continue
         places = [at for at in pair.matches[event] if pair.is_central(at)]
         spans = [range(article.sentence(at).start, article.clause(at).stop) for at in places]
@@ -100,7 +100,7 @@ def _is_denied(headline: Passage, index: int) -> bool:
 
 
 def _denied_word(pair: Alignment, scope: Scope, article_denies: bool) -> int | None:
-    """The word of the article's that the headline denies. Any will do, if the article denies nothing."""
+    """The word of the article's that the headline denies. Any will do, if its story denies nothing."""
     words = [*scope.events, *(scope.words if scope.kind == "denial" and not article_denies else ())]
     event = next((index for index in words if pair.headline[index].keys and pair.matches[index]), None)
     return (

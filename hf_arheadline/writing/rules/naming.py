@@ -13,7 +13,7 @@ MOST_NAMES_OF_A_PERSON = 5
 _NAME_PREFIXES, _GIVEN_NAMES, _BEFORE_A_NAME = map(word_set, (NAME_PREFIXES, GIVEN_NAMES, BEFORE_A_NAME))
 _SOUNDS = str.maketrans("غقكطثذظصشپڤ", "جججتتززسسبف", "اويءهة")  # a foreign name is spelt in many ways
 _ARABIC = re.compile("[ء-ي]{3,}")
-_INFLECTED = re.compile("[متي][^اوي].*(?:ات|ون|ين|ة|ان)|م[ت].*ا|.*(?:ها|هم|اتك?)|[يت]ت.*")
+_INFLECTED = re.compile("[متي][^اوي].*(?:ات|ون|ين|ة|ان)|م[ت].*ا|.*(?:ها|هم|ات|تك)|[يت]ت.*")
 _RARE_OBJECT = re.compile("[بل].*|ال.*|.*[اةتك]")
 
 
@@ -27,7 +27,7 @@ def check_names(pair: Alignment) -> Iterator[Finding]:
             is_listed = any(sense.kind == "name" for sense in word.senses) and not any(
                 pair.matches[first : last + 1]
             )
-            if (is_listed or _stands_as_a_name(headline, index)) and not _has_other_spelling(article, word):
+            if (is_listed or _stands_as_a_name(headline, index)) and not has_other_spelling(article, word):
                 yield Finding("absent name", first, last)
         elif whole := _whole_name(pair, index):
             yield Finding("part of a name", *headline.phrase(index), whole)
@@ -46,7 +46,13 @@ def _stands_as_a_name(text: Passage, place: int) -> bool:
         return False
     is_subject = place < 3 and (after.bare == ":" or after.part == "present")
     is_object = before.part == "present" and not _RARE_OBJECT.fullmatch(text.tokens[place])
-    return is_subject or is_object or "title" in before.classes or before.bare in _BEFORE_A_NAME
+    is_foreign = (
+        len(word.bare) > 5
+        and not word.is_definite
+        and word.bare[0] not in "بلوفتيماسن"
+        and word.bare[-1] != "ة"
+    )
+    return is_foreign or is_subject or is_object or "title" in before.classes or before.bare in _BEFORE_A_NAME
 
 
 def _other_surname(pair: Alignment, index: int) -> int | None:
@@ -57,7 +63,7 @@ def _other_surname(pair: Alignment, index: int) -> int | None:
     firsts, lasts = pair.matches[index - 1], pair.matches[index]
     if any(0 < last - first <= MOST_NAMES_OF_A_PERSON for first in firsts for last in lasts):
         return None
-    if not lasts and _has_other_spelling(article, word):
+    if not lasts and has_other_spelling(article, word):
         return None
     return next((first + 1 for first in firsts if _is_surname(article[first + 1])), None)
 
@@ -67,7 +73,7 @@ def _is_surname(word: Word) -> bool:
     return (is_name_like(word) or is_nisba) and not word.clitics and word.bare not in _NAME_PREFIXES
 
 
-def _has_other_spelling(article: Passage, word: Word) -> bool:
+def has_other_spelling(article: Passage, word: Word) -> bool:
     """As «ترمب» is of «ترامب», and «عبدالله» of «عبد الله»."""
     sounds = {form.translate(_SOUNDS) for form in word.forms}
     rare = {form for one in article.words if one.part == "unknown" for form in one.forms}

@@ -7,6 +7,7 @@ from ..alignment import Alignment, Finding
 from ..meanings import Sense, Word
 from ..passages import Passage
 from ..scopes import is_negated
+from .naming import has_other_spelling
 
 LEAST_SUPPORT = 0.7  # for the other word, where the article lacks the headline's
 _REASONS = {
@@ -31,39 +32,48 @@ def check_alternatives(pair: Alignment) -> Iterator[Finding]:
 
 
 def _applies(text: Passage, place: int, sense: Sense) -> bool:
+    if (
+        "title" in text[place].classes
+        and text[place].bare.endswith(("اء", "ون", "ين"))
+        and text.phrase(place) == (place, place)
+    ):
+        return False  # in the plural it is no one's post
     return sense.kind != "portfolio" or text[place - 1].bare in _BEFORE_A_PORTFOLIO
 
 
 def _contradiction(pair: Alignment, index: int, sense: Sense) -> int | None:
     """The place of the alternative that stands in the article where the headline's word should."""
     article, word = pair.article, pair.headline[index]
-    group = [place for place in article.of_group(sense.group) if _may_stand_for(word, article[place])]
+    group = [place for place in article.of_group(sense.group) if _may_stand_for(word, article[place], sense)]
     rivals = [place for place in group if _is_rival(pair, index, sense, place)]
     rival = pair.best(index, rivals)
     if rival is None or not pair.is_central(rival):
+        return None
+    if sense.kind == "name" and not pair.matches[index] and has_other_spelling(article, word):
         return None
     is_undone = is_negated(pair.headline, index) or "ending" in pair.headline[index - 1].classes
     if _REASONS[sense.kind] == "opposite" and (is_undone or is_negated(article, rival)):
         return None
     same = {*pair.matches[index], *(place for place in group if sense in article[place].senses)}
-    own = [place for place in same if place not in rivals and _may_stand_for(word, article[place])]
+    own = [place for place in same if place not in rivals and _may_stand_for(word, article[place], sense)]
     least = 1.3 * max(pair.support(index, place) for place in own) + 0.4 if own else LEAST_SUPPORT
     if pair.support(index, rival) < least or pair.comes_first(own, rival):
         return None
     return None if sense.kind == "converse" and _has_other_subject(pair, index, rival) else rival
 
 
-def _may_stand_for(word: Word, other: Word) -> bool:
+def _may_stand_for(word: Word, other: Word, sense: Sense) -> bool:
     """A participle tells of no deed: «المعتقلين» are those whom a verb may free."""
-    is_participle = other.part == "noun" and other.bare[0] == "م" and other.bare.endswith(("ين", "ون", "ا"))
-    return not (word.is_verb and is_participle)
+    return sense.kind != "opposite" or _is_participle(word) or not _is_participle(other)
+
+
+def _is_participle(word: Word) -> bool:
+    return word.part == "noun" and bool(_PARTICIPLE.fullmatch(word.bare))
 
 
 def _is_rival(pair: Alignment, index: int, sense: Sense, place: int) -> bool:
     word, other = pair.headline[index], pair.article[place]
     shared = {one for one in word.senses & other.senses if one.kind == sense.kind or one.kind == "synonym"}
-    if sense.kind == "opposite" and other.part == "noun" and _PARTICIPLE.fullmatch(other.bare):
-        return False
     if sense.kind == "stage" and sense.alternative == 0:  # what was decided was also discussed
         return False
     if shared or not _applies(pair.article, place, sense):

@@ -35,13 +35,15 @@ def check_roles(pair: Alignment) -> Iterator[Finding]:
     after = _parties(pair, range(verb + 1, verb + 2 + MOST_WORDS_OF_A_PARTY), clause)
     subjects = [place for place in before.values() if place not in after.values()]
     objects = [index for index, place in after.items() if place not in before.values()]
-    if not subjects or not objects or not is_named(headline[objects[0]]):
+    if not subjects or not objects:
         return
     doer, target = after[objects[0]], min(subjects)  # as the article has them, if they are swapped
     # Another verb may take its object otherwise: «يهزم» is «فاز على».
     marks = {_preposition(headline, objects[0])}
     marks |= {None, "علي"} if headline[verb].forms.isdisjoint(article[source].forms) else set()
-    is_doer = abs(doer - source) <= MOST_WORDS_OF_A_PARTY and _preposition(article, doer) is None
+    is_surname = is_name_like(article[doer - 1]) and 0 < doer - source <= 2 * MOST_WORDS_OF_A_PARTY
+    is_near = is_named(headline[objects[0]]) and abs(doer - source) <= MOST_WORDS_OF_A_PARTY
+    is_doer = (is_surname or is_near) and _preposition(article, doer) is None
     is_target = target > max(doer, source) and _preposition(article, target) in marks
     if is_doer and is_target and not _are_one_party(article, source, doer, target):
         yield Finding("swapped roles", start, objects[0], (min(source, doer), target))
@@ -79,7 +81,12 @@ def is_named(word: Word) -> bool:
     is_listed = (word.is_definite or not word.is_action) and any(
         sense.kind in ("detail", "name", "synonym") for sense in word.senses
     )
-    return bool(word.place) or is_name_like(word) or _is_person(word) or is_listed
+    return (
+        bool(word.place)
+        or is_name_like(word)
+        or _is_person(word)
+        or (is_listed and "time" not in word.classes)
+    )
 
 
 def _is_person(word: Word) -> bool:
@@ -101,7 +108,7 @@ def _are_one_party(text: Passage, verb: int, first: int, last: int) -> bool:
 
 def _preposition(text: Passage, place: int) -> str | None:
     """That of the noun phrase which the word is in."""
-    for earlier in range(place, place - MOST_WORDS_OF_A_PARTY, -1):
+    for earlier in range(place, place - MOST_WORDS_OF_A_PARTY - 1, -1):
         word = text[earlier]
         if word.part == "particle":
             return word.bare
@@ -137,7 +144,7 @@ def _mirrored(pair: Alignment, index: int) -> Finding | None:
         for place in pair.matches[earlier]:
             before = range(article.clause(place).start, place)
             named = pair.words_in(before)
-            if article[place - 1].bare == preposition and index + 1 in named and earlier not in named:
+            if _preposition(article, place) == preposition and index + 1 in named and earlier not in named:
                 first = next(at for at in targets if at in before)
                 return Finding("swapped roles", earlier, index + 1, (first, place))
     return None
