@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..writing.arabic import is_garbled
 from .columns import USUAL_NAMES, ReadOptions, by_dotted_path, choose_columns, find_columns, require_columns
 from .file_errors import FileError
 from .files import SUFFIXES, open_files
@@ -17,7 +18,7 @@ from .formats.kinds import tables_in
 from .formats.records import HEADER_SEARCH_ROWS, Layout, Record, Table
 from .known.catalog import known_corpus, split_named
 from .limits import MAX_ARTICLE_CHARACTERS
-from .unusable import REASONS, is_garbled
+from .unusable import REASONS
 
 __all__ = ["ReadOptions", "Row", "read_rows"]
 

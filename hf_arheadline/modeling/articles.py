@@ -8,7 +8,7 @@ from typing import Any
 
 from tokenizers import Tokenizer
 
-from ..writing.arabic import LETTERS, is_mostly_arabic
+from ..writing.arabic import LETTERS, is_garbled, is_mostly_arabic
 from ..writing.cleaning import split_sentences, story_sentences
 from ..writing.controls import WITH_WORD, control_ids
 from ..writing.interfaces import Article
@@ -96,7 +96,9 @@ class ArticleTokenizer:
         return backend
 
     def read_raw(self, article: str) -> Article | None:
-        """Clean only as far as the model reads. None where that part is not Arabic text."""
+        """Clean only as far as the model reads. None where that part is not Arabic text, or is mojibake."""
+        if is_garbled(article):
+            return None
         read = self.read(story_sentences(split_sentences(article), self.boilerplate))
         return read if is_mostly_arabic(" ".join(read.sentences)) else None
 

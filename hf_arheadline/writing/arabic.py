@@ -74,6 +74,11 @@ _LOOK_ALIKE = re.compile(f"[{''.join(LOOK_ALIKES.values())}]")
 _BUT_FINAL_YEH = re.compile(rf"{_LOOK_ALIKE.pattern}(?<!{PERSIAN_YEH}\b)")
 _ARABIC_WORD, _FOREIGN_WORD = re.compile(f"[{LETTERS}]+"), re.compile(rf"[^\W\d_{LETTERS}]+")
 _ANY_FORM = re.compile(f"[{LETTERS}\ufb50-\ufdfb\ufe80-\ufefc]")
+_MOJIBAKE = re.compile(
+    "[طظØÙ][^\\x00-\\x7fء-ي]"  # UTF-8 opened as Windows-1256 or -1252: two characters for each letter
+    "|[À-ÿ]{3,}"  # Windows-1256 opened as Windows-1252
+)
+_SOUND_SIGNS = re.compile("[ً-ٰٟ،؛؟«»”“…\xa0]")  # these follow ط and ظ in sound text too
 
 
 def has_arabic(text: str) -> bool:
@@ -85,6 +90,13 @@ def is_mostly_arabic(text: str) -> bool:
     """Judge cleaned text by its start. Latin names are common in Arabic news, but not three words in four."""
     start = text[:CHARACTERS_JUDGED]
     return 3 * len(_ARABIC_WORD.findall(start)) > len(_FOREIGN_WORD.findall(start))
+
+
+def is_garbled(text: str) -> bool:
+    """Whether mojibake makes up over a third of the first non-ASCII characters of raw text."""
+    sample = _SOUND_SIGNS.sub("", text[:CHARACTERS_JUDGED])
+    garbled = sum(map(len, _MOJIBAKE.findall(sample)))
+    return garbled >= 8 and 3 * garbled > len(sample) - len(sample.encode("ascii", "ignore"))
 
 
 def normalize(text: str) -> str:

@@ -74,6 +74,10 @@ def test_no_headline_is_invented_for_an_input_without_arabic(summarizer, article
     assert results == ["", *texts(summarizer(articles[0])), "", ""]
 
 
+def test_mojibake_gets_no_headline(summarizer, articles):
+    assert texts(summarizer(articles[0].encode().decode("cp1256"))) == [""]
+
+
 @pytest.mark.parametrize("wrong", [None, 5, b"bytes", [None], {"text": "نص"}])
 def test_what_is_not_text_is_refused(summarizer, wrong):
     with pytest.raises(TypeError, match="article"):
