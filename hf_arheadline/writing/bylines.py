@@ -5,7 +5,7 @@ city, an outlet, a date or a writer. The first words are tagged, one letter each
 
     P  city            G  agency or site       A  agency in brackets      B  other words in brackets
     O  paper           Q  paper in quotes      <  >  first and last word of an outlet's name
-    D  date            T  date with a time     W  credit, as تصوير         Y  بقلم
+    D  date            T  date with a time     W  credit, as تصوير         Y  بقلم or كتب:
     F  first name      n  any other name       x  number, sign, or word of a subject
     R  reporting verb  V  other verb           p  particle
     -  dash or slash   =  double dash          :  colon                   C  country
@@ -98,7 +98,8 @@ _ROUTE_OR_ASIDE = re.compile(r"[PC]|[^RV]{1,5}(?:[-:]|$)")
 def byline_end(sentence: str, start: int = 0) -> int:
     """Where the byline that stands at `start` ends, or `start` if there is none."""
     head = _folded(sentence[start : start + MAX_CHARACTERS])
-    if _word_tag(head.partition(" ")[0]) in "RVpx" or _PLAIN_WORDS.match(head):  # as most stories begin
+    is_plain = _word_tag(head.partition(" ")[0]) in "RVpx" or _PLAIN_WORDS.match(head)
+    if is_plain and not head.startswith(("نشر في:", "نشر بتاريخ:")):  # as most stories begin
         return start
     tags, ends = _tagged(head)
     for count in range(len(tags), 0, -1):
@@ -141,13 +142,17 @@ def _is_byline(tags: str, closer: str, rest: str, is_long: bool) -> bool:
     if not closer:
         if len(parts) == 1:
             return tags == "A" and rest[0] == "R"
+        if re.fullmatch("Y[-:][nF]{2,3}", tags):
+            return rest[0] == "R"
         after_source = any(re.fullmatch(f"{_SOURCE}|P.*", part) for part in parts[:-1])
         return after_source and (ends_with("Q|.*A") or (ends_with("G") and story_follows))
     if ends_with(_AGENCY) or (closer == "=" and has("[PC].*|B")) or re.fullmatch("Y[-:]?[nF]+", tags):
         return True
     if closer != ":":
-        if len(parts) == 1 and ends_with(f"{_CITY}|[BD]"):
+        if re.fullmatch(f"{_CITY}|B|PQ", tags) or (tags == "D" and story_follows):
             return not _ROUTE_OR_ASIDE.match(rest)
+        if has(_PAPER) and (is_long or has(_CITY)):
+            return story_follows or not _ROUTE_OR_ASIDE.match(rest)
         return has_source and (verb_follows or (has(_AGENCY) and ends_with(_CITY)))
 
     # Before a colon may stand a speaker or a subject: «واشنطن:», «غزة - حماس:», «القاهرة - الرياض:».
@@ -176,6 +181,8 @@ def _tagged(head: str) -> tuple[str, list[int]]:
         tags += _TAG_OF.get(phrase) or _tag(tokens[0])
         ends.append(tokens[:size][-1].end())
         del tokens[:size]
+    if re.match("كتب[ته]? ?[-–—:]", head):  # without the sign, it may be the story's verb
+        tags = f"Y{tags[1:]}"
     return tags.replace("GpP", "G-P"), ends  # هسبريس من الرباط
 
 
@@ -191,7 +198,7 @@ def _tag(token: re.Match[str]) -> str:
     if name := token["bracketed"] or token["quoted"]:
         tag = _TAG_OF.get(" ".join(name.replace(".", " ").split()))
         if token["quoted"]:
-            return "Q" if tag in ("G", "O") else "n"
+            return "Q" if tag in ("G", "O") or _TAG_OF.get(name.rpartition(" ")[2]) == ">" else "n"
         is_credit = _TAG_OF.get(re.split("[ :]", name)[0]) == "W"
         return "A" if tag == "G" or is_credit else "Q" if tag == "O" else "B"
     if token["date"]:

@@ -16,7 +16,10 @@ MAX_TITLE_LENGTH = 120
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]")
 _TATWEEL_AS_DASH = re.compile(r"ـ(?<!\Sـ)ـ*+(?=\s)")
 _SENTENCE_END = re.compile(r"[.!?؟](?<!\b\w\.)(?<!\.\.) ")  # not after an initial or an ellipsis
-_LINK_TO_SELF = re.compile(r"رابط (?:الخبر|المقال|الموضوع)[^:.\n]{0,30}:.*")  # it spells out the headline
+_LINK_TO_SELF = re.compile(  # it spells out the headline
+    r"رابط (?:الخبر|المقال|الموضوع)[^:.\n]{0,30}:.*"
+    r"|The post .{1,200} (?:appeared first|first appeared) on .*|ظهرت المقالة .{1,200} أولا على .*"
+)
 _ADDRESS = re.compile(
     r"(?i)[(<]?(?:https?://|www\.|(?<![a-z\d.-])(?:[a-z\d-]{2,}+\.)++[a-z]{2,}+/(?=\w))\S++"
 )

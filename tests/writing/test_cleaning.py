@@ -95,6 +95,10 @@ def test_marks_mean_the_same_to_the_tokenizer():
         (r"""['خبر\xa0أول', "قال: 'نعم'", None, '\n']""", "خبر أول قال: 'نعم'"),
         (r'["\u062e\u0628\u0631", "\"ثان\""]', 'خبر "ثان"'),
         ('["الوطن"] تنشر الخبر', '["الوطن"] تنشر الخبر'),
+        ("[youtube https://example.org/a]خبر [tweet 1234567][YOUTUBE]a1[/YOUTUBE] [G 20]", "خبر [G 20]"),
+        ('<p class="wp-caption-text">صورة</p><noscript>فعل</noscript><iframe src=a>بديل</iframe>خبر', "خبر"),
+        (r"<![CDATA[خبر_x000D_أول\r\nثان\nفي C:\news]]>", r"خبر أول ثان في C:\news"),
+        ("[u'خبر', u'ثان']", "خبر ثان"),
         (" سطر\r\n\tآخر\x00\ud800 ", "سطر آخر"),
     ],
 )
@@ -145,6 +149,9 @@ def test_markup_goes_and_text_stays(raw, clean):
         "تاريخ النشر: السبت 05 مايو 2012 ",
         "2023-10-07 14:30\n",
         "بقلم: د. سالم النجار\n",
+        "كتبت- نورهان سالم: ",
+        "لندن: «المنارة أونلاين»\n",
+        "نشر في: الأحد 12 مارس 2021 - 10:30 ص | آخر تحديث: الأحد 12 مارس 2021 - 11:30 ص\n",
         "<p>الصباح - جدة</p><p>كتب: سالم النجار</p>",
     ],
 )
@@ -192,6 +199,9 @@ def test_bylines_are_removed(byline):
         "الجزائر - المغرب: أعلنت الخارجية قطع العلاقات.",
         "محمد بن سلمان - ماكرون: أكد الجانبان التعاون.",
         "تقرير: ارتفاع الأسعار",
+        "تقرير: محمد صلاح يقترب من الرحيل.",
+        "كتب: أحمد سالم يصدر روايته.",
+        "25 يناير - ذكرى الثورة تمر بهدوء.",
     ],
 )
 def test_real_leads_are_kept(lead):
@@ -199,9 +209,16 @@ def test_real_leads_are_kept(lead):
 
 
 @pytest.mark.parametrize("lead", ["لليوم الثالث على التوالي، تتواصل الصيانة.", "يمكن للمزارعين الاقتراض."])
-@pytest.mark.parametrize("dateline", ["نابلس- ", "طولكرم ـ ", "القدس المحتلة – ", "جنين - وفا - "])
+@pytest.mark.parametrize(
+    "dateline",
+    ["نابلس- ", "طولكرم ـ ", "القدس المحتلة – ", "جنين - وفا - ", "بيت لحم- معا- ", "تونس (وات) - "],
+)
 def test_a_dateline_goes_whatever_word_follows(dateline, lead):
     assert clean_article(dateline + lead) == lead
+
+
+def test_a_writer_goes_from_before_a_reporting_verb():
+    assert clean_article("كتب: سالم النجار أعلنت البلدية خطتها.") == "أعلنت البلدية خطتها."
 
 
 def test_a_byline_goes_from_under_a_title_but_not_from_inside_the_story():
@@ -220,8 +237,16 @@ def test_boilerplate_goes_wherever_it_stands():
     assert clean_article(raw, boilerplate) == f"{STORY} {STORY}"
 
 
-def test_a_link_that_spells_out_the_headline_goes():
-    assert clean_article(f"{STORY} رابط الخبر في الموقع: بالصور.. حديقة جديدة") == STORY
+@pytest.mark.parametrize(
+    "link",
+    [
+        "رابط الخبر في الموقع: بالصور.. حديقة جديدة",
+        '<p>The post <a href="a">حديقة جديدة</a> appeared first on <a href="b">المثال</a>.</p>',
+        "ظهرت المقالة حديقة جديدة أولاً على المثال.",
+    ],
+)
+def test_a_link_that_spells_out_the_headline_goes(link):
+    assert clean_article(f"{STORY} {link}") == STORY
 
 
 def test_hashes_in_saved_models_stay_valid():
