@@ -39,11 +39,12 @@ _WHOLE_DATES = [
         rf"{_MONTH}{_GAP}{_DAY}\b{_GAP}(?P<year>\d{{4}})",
         rf"(?P<year>\d{{4}}){_GAP}{_MONTH}{_GAP}{_DAY}",
         # These shorter forms count only where the text holds no other number.
-        r"^\D*+(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)(?:t?\d{6}z?)?\D*+$",
+        r"^\D*+(?P<year>\d{4})(?P<sign>[ _]?)(?P<month>\d\d)(?P=sign)(?P<day>\d\d)(?:\.0)?\D*+$",
         rf"^\D*+(?P<first>\d\d?){_SIGN}(?P<second>\d\d?)(?P=sign)(?P<year>\d\d)[ ,]*+$",
         rf"^\D*+{_DAY}{_GAP}{_MONTH}{_GAP}(?P<year>\d\d)[ ,]*+$",
     )
 ]
+_COMPACT_TIME = re.compile(r"^((?:19|20)\d{6})T?(\d\d)(\d\d)(\d\d)?(?!\d)")  # as in NITF: 20231007T103000
 _DAY_AND_MONTH = re.compile(r"(?<![\d/.:-])(\d\d?) ?[/.-] ?(\d\d?) ?[/.-] ?\d\d")
 
 
@@ -64,7 +65,8 @@ def date_in(text: str) -> str:
 
 
 def _plain(text: str) -> str:
-    return " ".join((text if text.isascii() else normalize(text).translate(_DIGITS)).split())
+    text = " ".join((text if text.isascii() else normalize(text).translate(_DIGITS)).split())
+    return _COMPACT_TIME.sub(lambda at: f"{at[1]} {at[2]}:{at[3]}:{at[4] or '00'}", text)
 
 
 def _is_day_first(texts: list[str]) -> bool:

@@ -10,13 +10,15 @@ HIJRI = 100  # added to the number of a Hijri month
 _LOCALES = ("ar", "ar-IQ", "ar-DZ", "ar-MA", "ar-MR", "fr", "en")
 _KEYS = "january february march april may june july august september october november december"
 _FOLDS = str.maketrans("ةى", "هي")
-# One spelling for the many ways to write the first or the second تشرين, كانون, ربيع and جمادى.
+# One spelling for numbered months, for Hijri months with their epithets, and for the first day.
 _SPELLINGS = {
     r"(تشرين|كانون|ربيع|جمادي) ?(?:(?:ال)?اولي?|1)\b": r"\1 الاول",
     r"(تشرين|كانون|ربيع|جمادي) ?(?:(?:ال)?(?:ثاني|اخر)ه?|2)\b": r"\1 الثاني",
     r"\bذ[وي] ?(?:ال)?(قعده|حجه)": r"ذو ال\1",
+    r"\b(?:ال)?(محرم|صفر|رجب|شعبان|رمضان|شوال)(?: (?:الحرام|الخير|المبارك|المعظم|المكرم))?": r"\1",
+    r"\bغره\b": "1",
 }
-_ABBREVIATIONS = {"ت1": 10, "ت2": 11, "ك1": 12, "ك2": 1}
+_OTHER_NAMES = {"ت1": 10, "ت2": 11, "ك1": 12, "ك2": 1, "مايس": 5, "جولاي": 7}
 
 
 def with_month_numbers(text: str) -> str:
@@ -38,7 +40,7 @@ def _months() -> tuple[dict[str, int], re.Pattern[str]]:
     from dateparser.languages.loader import default_loader
     from hijridate import Hijri
 
-    numbers = dict(_ABBREVIATIONS)
+    numbers = dict(_OTHER_NAMES)
     for number, key in enumerate(_KEYS.split(), 1):
         for locale in _LOCALES:
             numbers |= {_folded(name): number for name in default_loader.get_locale(locale).info[key]}
