@@ -11,22 +11,39 @@ from .file_errors import FileError
 
 # Where a table has several of these, the earlier name wins.
 USUAL_NAMES = {
-    "article": "article content text document body full_text maintext story txt details bodies "
-    "المقال المقالة المحتوى النص نص_الخبر نص_المقال نص_المقالة محتوى_الخبر محتوى_المقال متن_الخبر المتن "
-    "الخبر تفاصيل_الخبر التفاصيل",
-    "headline": "headline title heading headlines العنوان عنوان_الخبر عنوان_المقال عنوان_المقالة "
-    "العنوان_الرئيسي generated_headline",
-    "date": "date published published_at published_on published_date published_time publish_date "
-    "publish_time publication_date pub_date date_published date_publish firstcreated versioncreated "
-    "date_extracted datetime timestamp created_at created_on created created_date date_created time "
-    "التاريخ تاريخ_النشر تاريخ_الخبر تاريخ_المقال وقت_النشر",
-    "source": "source publisher outlet newspaper publication source_name source_domain site "
-    "site_name publisher_name domain website src "
-    "copyrightholder المصدر الصحيفة الجريدة الناشر الموقع اسم_المصدر اسم_الصحيفة اسم_الموقع",
+    "article": """
+        article content text document body full_text maintext story txt details bodies plain_text paragraphs
+        contenu texte المقال المقالة المحتوى النص نص_الخبر نص_المقال نص_المقالة محتوى_الخبر محتوى_المقال
+        محتوى_المقالة متن_الخبر المتن نص_الموضوع مضمون_الخبر جسم_الخبر الخبر تفاصيل_الخبر التفاصيل المضمون
+    """,
+    "headline": """
+        headline title heading headlines titre العنوان عنوان_الخبر عنوان_المقال عنوان_المقالة عنوان_الموضوع
+        العنوان_الرئيسي generated_headline
+    """,
+    "date": """
+        date published published_at published_on published_date published_time published_datetime publish_date
+        publish_time publish_datetime publish_up publishing_date publication_date publication_time pub_date
+        pub_time date_published date_publish date_posted posted_at posted_on issue_date release_date
+        firstcreated versioncreated date_extracted datetime timestamp created_at created_on created
+        created_date created_time creation_date date_created time التاريخ تاريخ_النشر تاريخ_الخبر تاريخ_المقال
+        التاريخ_الميلادي التاريخ_والوقت وقت_النشر تاريخ_الإضافة تاريخ_الإنشاء التاريخ_الهجري
+    """,
+    "source": """
+        source publisher outlet newspaper publication source_name source_domain source_site site site_name
+        publisher_name outlet_name newspaper_name domain website src agency provider copyrightholder المصدر
+        الصحيفة الجريدة الناشر الموقع اسم_المصدر اسم_الصحيفة اسم_الجريدة اسم_الموقع مصدر_الخبر الوكالة
+    """,
 }
 # A usual name also counts, though for less, with one of these before it, after it or both.
-_PREFIXES = ("", "article", "news", "post", "story", "item", "page", "main", "full", "clean", "raw", "arabic")
-_SUFFIXES = ("", "text", "content", "body", "html", "xhtml", "rendered", "encoded", "raw", "ar", "arabic")
+_PREFIXES = (
+    *("", "article", "news", "post", "story", "item", "page", "main", "full"),
+    *("clean", "cleaned", "raw", "arabic", "field"),
+)
+_SUFFIXES = (
+    *("", "text", "content", "body", "html", "xhtml", "rendered", "encoded", "raw", "ar", "arabic"),
+    *("basic", "كامل", "كاملا", "اصلي"),
+)
+_SPELLING = str.maketrans("ةىأإآ", "هيااا")
 _CONTAINER = re.compile(r"^(?:fields|attributes|data|_source|node|doc)\.")  # where APIs keep a row's values
 _HEADLINE_WORDS = 16  # a column of shorter texts may hold headlines, whatever its name
 
@@ -129,8 +146,8 @@ def _readings(key: str) -> Iterator[tuple[tuple[int, int, int], str]]:
 
 
 def _key(name: str) -> str:
-    """Ignore case, spacing, punctuation, the Arabic definite article and the dots of taa marbuta."""
-    words = re.findall(r"[^\W_]+", normalize(_CONTAINER.sub("", name[:200])).casefold().replace("ة", "ه"))
+    """Ignore case, spacing, punctuation, the Arabic definite article and the usual slips of spelling."""
+    words = re.findall(r"[^\W_]+", normalize(_CONTAINER.sub("", name[:200])).casefold().translate(_SPELLING))
     return "".join(word.removeprefix("ال") for word in words) or name
 
 

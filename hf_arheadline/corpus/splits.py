@@ -90,5 +90,6 @@ def leaks_into(stories: Stories, rows: np.ndarray, held_out: list[np.ndarray]) -
 
 def _row_count(size: float | None, rows: int) -> int:
     if size is None:
-        return int(np.clip(round(DEFAULT_SHARE * rows), *DEFAULT_ROWS))
+        usual = int(np.clip(round(DEFAULT_SHARE * rows), *DEFAULT_ROWS))
+        return usual if 2 * usual < rows else 1  # a trial with three rows still gets every split
     return max(1, round(size * rows)) if 0 < size < 1 else int(size)

@@ -218,6 +218,12 @@ def test_loaded_rows_hold_no_named_file(run, tmp_path):
         load_prepared(tmp_path / "out")
 
 
+@pytest.mark.parametrize("count", [3, 4])
+def test_a_trial_with_a_few_rows_gets_every_split(tmp_path, count):
+    (path := tmp_path / "in.jsonl").write_text("\n".join(json.dumps(story(n)) for n in range(count)))
+    assert prepare([str(path)], tmp_path / "out").splits == {"train": count - 2, "validation": 1, "test": 1}
+
+
 def test_too_few_rows_leave_nothing_behind(run, tmp_path):
     with pytest.raises(InputError, match="too few rows"):
         run([story(0), story(1)], SplitOptions())

@@ -39,12 +39,12 @@ def zipped(members):
     return packed.getvalue()
 
 
-def workbook():
-    book, packed = openpyxl.Workbook(), io.BytesIO()
-    book.active.append(["ملاحظات"])
-    sheet = book.create_sheet()
-    for row in [["أرشيف الأخبار"], [], ["النص", "العنوان"], *PAIRS, []]:
-        sheet.append(row)
+def workbook(*sheets):
+    book, packed = openpyxl.Workbook(write_only=True), io.BytesIO()
+    for rows in sheets or ([["ملاحظات"]], [["أرشيف الأخبار"], [], ["النص", "العنوان"], *PAIRS, []]):
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
     book.save(packed)
     return packed.getvalue()
 
@@ -73,6 +73,11 @@ SAVED_FILES = {
     "excel.txt": table(delimiter="\t").encode("utf-16"),
     "tabs.tsv": table(delimiter="\t"),
     "titled.csv": "أرشيف الأخبار,\n\n" + table(rows=[PAIRS[0], [], ["", ""], *PAIRS[1:]]) + "\n",
+    "joined.csv": table(rows=PAIRS[:1]).encode("utf-8-sig") + table(rows=PAIRS[1:]).encode("utf-8-sig"),
+    "arabic-semicolon.csv": table(delimiter="؛").encode("cp1256"),
+    "names-as-values.csv": table(
+        ("article", "headline", "a", "b", "c"), [(*pair, "الخبر", "المصدر", "التاريخ") for pair in PAIRS]
+    ),
     "headers.csv": table((" Article Text ", "TITLE")),
     "arabic.csv": table(("نص الخبر", "عنوان")),
     "fenced.csv": f"```csv\n{table()}```\n",
@@ -82,6 +87,9 @@ SAVED_FILES = {
     "array.json": json.dumps(RECORDS, indent=2),
     "wrapped.json": json.dumps({"count": 3, "data": RECORDS}),
     "described.json": json.dumps({"title": "تصدير", "text": "أرشيف " * 50, "items": RECORDS}),
+    "status.json": json.dumps({"text": "تم بنجاح", "data": {"items": RECORDS}}),
+    "long-note.json": json.dumps({"text": "أرشيف " * 50, "today": RECORDS}),
+    "translated.json": json.dumps([record | {"en": {"text": "word " * 50}} for record in RECORDS]),
     "deep-wrapper.json": json.dumps({"response": {"hits": [{"_source": record} for record in RECORDS]}}),
     "by-section.json": json.dumps({"رياضة": RECORDS[:1], "اقتصاد": RECORDS[1:]}),
     "by-id.json": json.dumps(dict(enumerate(RECORDS))),
@@ -211,6 +219,11 @@ FAULTS = {
     "fake.db": ("text" * 100, "not a readable SQLite"),
     "rich.txt": ("{\\rtf1\\ansi x}", "not text"),
     "by-column.json": (json.dumps({"text": ["أ", "ب"], "title": ["ج", "د"]}), "holds columns, not rows"),
+    "pandas.json": (
+        '{"text": {"0": "أ", "1": "ب"}, "title": {"0": "ج", "1": "د"}}',
+        "holds columns, not rows",
+    ),
+    "table.md": ("| العنوان | النص |\n|---|---|\n| أ | ب |\n", "holds a table of stories"),
     "blocks.json": (
         '{"title": "أ", "body": [{"text": "ب"}, {"text": "ج"}]}',
         "no article column .*body.0.text",
@@ -281,6 +294,9 @@ TITLE = "حملة وطنية لتطعيم التلاميذ"
         ("NewsBody", "NewsTitle", "PubDate", "Publisher"),
         ("body_ar", "Head Line", "published_on", "domain"),
         ("متن الخبر", "عنوان المقاله", "تاريخ الخبر", "اسم الصحيفة"),
+        ("المحتوي", "العنوان الرئيسى", "تاريخ الاضافة", "الوكالة"),
+        ("النص الكامل", "عنوان الموضوع", "التاريخ الميلادي", "مصدر الخبر"),
+        ("cleaned_text", "titre", "date_posted", "news_agency"),
     ],
 )
 def test_common_names_are_found_and_announced(tmp_path, caplog, names):
@@ -311,11 +327,20 @@ def test_dotted_paths_name_columns(read):
 
 
 def test_a_stray_cell_beside_a_sheets_table_is_no_fault(read):
-    book, packed = openpyxl.Workbook(), io.BytesIO()
-    for row in [["النص", "العنوان"], [STORY, TITLE, None, "راجع"], [None, None, None, None, "ملاحظة"]]:
-        book.active.append(row)
-    book.save(packed)
-    assert read("a.xlsx", packed.getvalue()) == [(STORY, TITLE)]
+    rows = [["النص", "العنوان"], [STORY, TITLE, None, "راجع"], [None, None, None, None, "ملاحظة"]]
+    assert read("a.xlsx", workbook(rows)) == [(STORY, TITLE)]
+
+
+def test_a_sheet_that_explains_the_columns_is_passed_over(read):
+    key = [["column", "meaning"], ["title", "العنوان كما نشر"], ["text", "الخبر كما نشر"]]
+    assert read("a.xlsx", workbook(key, [["text"], [STORY]]), need_headline=False) == [(STORY, "")]
+
+
+def test_a_header_of_two_rows_gives_the_names_of_both(tmp_path):
+    rows = [["التاريخ", "الخبر"], [None, "العنوان", "النص"], ["2024-01-02", TITLE, STORY]]
+    (tmp_path / "a.xlsx").write_bytes(workbook(rows))
+    [row] = read_rows([tmp_path / "a.xlsx"])
+    assert (row.date, row.headline, row.article) == ("2024-01-02", TITLE, STORY)
 
 
 STRUCTURED_TEXT = [
@@ -323,15 +348,38 @@ STRUCTURED_TEXT = [
     * 2,
     f"<title>{TITLE}</title>\n<body>{STORY}</body>\n" * 2,
     f"<news>{f'<article><title>{TITLE}</title><body><p>{STORY}</p></body></article>' * 2}</news>",
+    f"<item><title>{TITLE}</title><body><text>{STORY}</text></body></item>" * 2,
+    f"<item><title>{TITLE}</title><text>{STORY}</text><comment><text>رأي</text></comment></item>" * 2,
+    "<archive>"
+    + f"<nitf><body><hedline><hl1>{TITLE}</hl1></hedline><body.content>{STORY}</body.content></body></nitf>"
+    * 2
+    + "</archive>",
+    "<NewsML>"
+    + f"<NewsItem><HeadLine>{TITLE}</HeadLine><DataContent><p>{STORY}</p></DataContent></NewsItem>" * 2
+    + "</NewsML>",
+    f"[TITLE] {TITLE}\n[TEXT] {STORY}\n" * 2,
     f"العنوان: {TITLE}\nالكاتب: محرر\nالنص: {STORY}\n\n" * 2,
     "| العنوان | النص |\n|---|---|\n" + f"|{TITLE}|{STORY}|\n" * 2,
     "العنوان النص\n" + f'"{TITLE}" "{STORY}"\n' * 2,
 ]
 
 
-@pytest.mark.parametrize("text", STRUCTURED_TEXT, ids=range(6))
+@pytest.mark.parametrize("text", STRUCTURED_TEXT, ids=range(len(STRUCTURED_TEXT)))
 def test_structure_in_a_text_file_is_not_a_story(read, text):
     assert read("a.txt", text, need_headline=False) == [(STORY, TITLE)] * 2
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", f"العنوان: {TITLE}\n\n{STORY}"),
+        ("a.md", f"**العنوان:** {TITLE}\n\n**النص:** {STORY}"),
+        ("a.md", f'+++\ntitle = "{TITLE}"\ndate = 2024-01-02\n+++\n{STORY}'),
+    ],
+    ids=range(3),
+)
+def test_a_documents_labels_are_not_its_text(read, name, text):
+    assert read(name, text) == [(STORY, TITLE)]
 
 
 @pytest.mark.parametrize(

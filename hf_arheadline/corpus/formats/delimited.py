@@ -92,7 +92,7 @@ def _delimiter(top: list[str], suffix: str, options: ReadOptions) -> str:
         rows = [next(csv.reader([line], delimiter=mark), []) for line in top]
         return rows[header_index(rows, options)]
 
-    headers = {mark: header(mark) for mark in (",;\t|" if suffix == ".csv" else "\t,;|")}
+    headers = {mark: header(mark) for mark in (",;\t|؛" if suffix == ".csv" else "\t,;|؛")}
     if len(max(headers.values(), key=len)) < 2 and "article" not in find_columns(headers[","], options):
         headers[" "] = max(headers[","], default="").split()
     mark = max(headers, key=lambda mark: (len(find_columns(headers[mark], options)), len(headers[mark])))

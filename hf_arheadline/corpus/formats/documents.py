@@ -2,7 +2,9 @@
 
 import logging
 import re
+import tomllib
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ...writing.arabic import normalize
@@ -18,8 +20,11 @@ _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _WORD_CHARACTERS = {
     f"{_WORD}{tag}": text for tag, text in (("br", "\n"), ("cr", "\n"), ("tab", " "), ("noBreakHyphen", "-"))
 }
-_FRONT_MATTER = re.compile(r"(?s)\s*---[ \t]*\n(\w[\w-]*:.*?)\n(?:---|\.\.\.)[ \t]*\n")
-_LABEL = re.compile(r"(?m)^[ \t]*(\w[\w ]{0,24}?) ?:(?!//)")
+_FRONT_MATTER = re.compile(
+    r"(?s)\s*(?:---[ \t]*\n(?P<yaml>\w[\w-]*:.*?)\n(?:---|\.\.\.)|\+\+\+\n(?P<toml>.*?)\n\+\+\+)[ \t]*\n"
+)
+_LABEL = re.compile(r"(?m)^[ \t]*\[?(\w[\w ]{0,24}?) ?(?:\]:?|:(?!//))")
+_HEADLINE_LABEL = re.compile(r"(?i)^(?:العنوان|عنوان الخبر|title|headline) ?: *")
 _ADDRESS = re.compile(r"https?://\S+")
 _USUAL_WORDS, _MOST_WORDS = 16, 40  # of a headline
 
@@ -30,24 +35,15 @@ class Paragraph(NamedTuple):
 
 
 def text_stories(text: str, name: str, need_headline: bool) -> list[Cells]:
-    return _labelled_stories(text) or [_story([*map(Paragraph, text.split("\n"))], name, need_headline)]
+    return _stories([*map(Paragraph, text.split("\n"))], name, need_headline)
 
 
-def markdown_story(text: str, name: str, need_headline: bool) -> Cells:
-    import yaml
+def markdown_stories(text: str, name: str, need_headline: bool) -> list[Cells]:
     from markdown_it import MarkdownIt
 
     # Arabic editors put direction marks before «#», and Markdown's spaces must be plain ones.
     text = normalize(text).replace("\0", " ")
-    fields: Cells = {}
-    if front := _FRONT_MATTER.match(text):
-        try:
-            values = yaml.load(front[1], yaml.BaseLoader)  # it builds only strings, lists and mappings
-            fields = {key: value for key, value in values.items() if isinstance(value, str)}
-        except (yaml.YAMLError, AttributeError, RecursionError) as error:
-            advice = "put a value that holds a colon in quotes"
-            raise FileError(f"{name}: its front matter is not valid YAML; {advice}") from error
-        text = text[front.end() :]
+    fields, text = _front_matter(text, name)
     paragraphs, level = [], 0
     for token in MarkdownIt().enable("table").parse(text):
         if token.type in ("inline", "html_block", "code_block"):  # text that is indented counts as code
@@ -57,10 +53,26 @@ def markdown_story(text: str, name: str, need_headline: bool) -> Cells:
     if column := find_columns(fields, ReadOptions()).get("headline"):
         paragraphs.insert(0, Paragraph(title := fields.pop(column), 1))
         paragraphs[1:] = [paragraph for paragraph in paragraphs[1:] if paragraph.text != title]
-    return fields | _story(paragraphs, name, need_headline)
+    return [fields | story for story in _stories(paragraphs, name, need_headline)]
 
 
-def word_story(file: OpenFile, need_headline: bool) -> Cells:
+def _front_matter(text: str, name: str) -> tuple[Cells, str]:
+    """The plain values of a YAML or TOML header, and the text below it."""
+    import yaml
+
+    if not (front := _FRONT_MATTER.match(text)):
+        return {}, text
+    try:
+        # BaseLoader builds only strings, lists and mappings.
+        values = yaml.load(front["yaml"], yaml.BaseLoader) if front["yaml"] else tomllib.loads(front["toml"])
+        fields = {key: str(value) for key, value in values.items() if not isinstance(value, list | dict)}
+    except (yaml.YAMLError, tomllib.TOMLDecodeError, AttributeError, RecursionError) as error:
+        fault = f"its front matter is not valid {'YAML' if front['yaml'] else 'TOML'}"
+        raise FileError(f"{name}: {fault}; put a value that holds a colon in quotes") from error
+    return fields, text[front.end() :]
+
+
+def word_stories(file: OpenFile, need_headline: bool) -> list[Cells]:
     """Tracked changes count as accepted. Text boxes, captions, comments, headers and footers are left out."""
     from .office import open_package, parse_part
 
@@ -85,7 +97,17 @@ def word_story(file: OpenFile, need_headline: bool) -> Cells:
             text = "".join(_word_text(paragraph))
             lines = [text.replace("\n", " ")] if level else text.split("\n")
             paragraphs += [Paragraph(line, level) for line in [*lines, ""]]
-    return _story(paragraphs, file.name, need_headline)
+    return _stories(paragraphs, file.name, need_headline)
+
+
+def _stories(paragraphs: list[Paragraph], name: str, need_headline: bool) -> list[Cells]:
+    if labelled := _labelled_stories("\n".join(text for text, _ in paragraphs)):
+        return labelled
+    top = [text for text, _ in paragraphs[:20] if text.strip()]
+    roles = [find_columns([text], ReadOptions()).keys() for text in top]
+    if any({*cell, *beside} == {"article", "headline"} for cell, beside in pairwise(roles)):
+        raise FileError(f"{name}: holds a table of stories; copy it to a spreadsheet and save that as .xlsx")
+    return [_story(paragraphs, name, need_headline)]
 
 
 def _story(paragraphs: list[Paragraph], name: str, need_headline: bool) -> Cells:
@@ -113,7 +135,7 @@ def _story(paragraphs: list[Paragraph], name: str, need_headline: bool) -> Cells
 
 def _parted(paragraphs: list[Paragraph], index: int) -> Cells:
     article = "\n".join(text for text, _ in paragraphs[index + 1 :])
-    return {"headline": paragraphs[index].text.strip(), "article": article.strip()}
+    return {"headline": _HEADLINE_LABEL.sub("", paragraphs[index].text.strip()), "article": article.strip()}
 
 
 def _is_headline(line: str, next_line: str, stands_apart: bool, is_expected: bool) -> bool:

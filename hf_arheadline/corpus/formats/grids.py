@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice, takewhile
+from itertools import chain, islice, repeat, takewhile
 from typing import Any, NamedTuple
 
 from ..columns import ReadOptions, find_columns, require_columns
@@ -18,12 +18,14 @@ class GridRow(NamedTuple):
 
 
 def header_index(rows: Sequence[Sequence[Any]], options: ReadOptions) -> int:
-    """The header is the first row with the most known names. A title of one cell may stand above it."""
-    fits = [
-        (len(find_columns(map(str, cells), options)), 0 if _is_fence(cells) else min(_filled(cells), 2))
-        for cells in rows
-    ]
-    return fits.index(max(fits))
+    """The header is the first row that names the article and headline, and then the most other roles."""
+
+    def fit(index: int) -> tuple[int, ...]:
+        roles = find_columns(map(str, cells := rows[index]), options).keys()
+        is_wide = 0 if _is_fence(cells) else min(_filled(cells), 2)  # a title of one cell may stand above it
+        return len(roles & {"article", "headline"}), len(roles), is_wide
+
+    return max(range(len(rows)), key=fit)
 
 
 def table_under_header(rows: Iterator[GridRow], layout: Layout, options: ReadOptions) -> Table:
@@ -32,9 +34,15 @@ def table_under_header(rows: Iterator[GridRow], layout: Layout, options: ReadOpt
         return Table(layout, ())
     index = header_index([row.cells for row in top], options)
     where, header, position = top[index]
-    names = _distinct_names(header)
+    # A name that is merged over two rows is saved in the upper one.
+    upper = top[index - 1].cells if index and _filled(top[index - 1].cells) > 1 else ()
+    known = [name if find_columns([str(name)], options) else "" for name in upper]
+    names = _distinct_names(
+        [above if own == "" else own for own, above in zip(header, chain(known, repeat("")), strict=False)]
+    )
     require_columns(names, find_columns(names, options), options, False, where)
-    body: Iterator[GridRow] = chain(top[index + 1 :], rows)
+    # The header comes again where exports were joined, or on each printed page.
+    body: Iterator[GridRow] = (row for row in chain(top[index + 1 :], rows) if row.cells != header)
     if any(_is_fence(row.cells) for row in top[:index]):
         body = _up_to_fence(body)
     return Table(replace(layout, header=position, width=len(names)), _records(body, names, layout.kind))

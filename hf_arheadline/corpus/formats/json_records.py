@@ -60,10 +60,12 @@ def _rows_in(value: Cells, options: ReadOptions) -> list[Cells]:
     column = find_columns(flat, options).get("article")
     wrapped = []
     for name, inner in value.items():
-        if _PART_OF_A_ROW.search(name) or (column and not isinstance(inner, list)):
+        if _PART_OF_A_ROW.search(name):
             continue
         objects = [item for item in (inner if isinstance(inner, list) else [inner]) if isinstance(item, dict)]
         found = [_rows_in(item, options) for item in objects]
+        if column and any(row is inner for rows in found for row in rows):
+            continue  # one object with a text, such as a translation, belongs to the story beside it
         inner_rows = [by_dotted_path(row) for rows in found for row in rows]
         if inner_rows and (_LIST_OF_ROWS.fullmatch(name) or not _are_parts(inner_rows, flat, options)):
             wrapped += [row for item, rows in zip(objects, found, strict=True) for row in rows or [item]]
@@ -73,8 +75,11 @@ def _rows_in(value: Cells, options: ReadOptions) -> list[Cells]:
 def _are_parts(inner: list[Cells], outer: Cells, options: ReadOptions) -> bool:
     """Whether `inner` belongs to the story `outer`, which is otherwise a wrapper that describes itself."""
     own, theirs = find_columns(outer, options), [find_columns(row, options) for row in inner]
+    have_headlines = any("headline" in columns for columns in theirs)
     if "article" not in own:  # paragraphs under their story's headline
-        return "headline" in own and not any("headline" in columns for columns in theirs)
+        return "headline" in own and not have_headlines
+    if have_headlines and len(inner) > 1 and "headline" not in own:
+        return False
     lengths = (
         len(str(row.get(columns.get("article", "")))) for row, columns in zip(inner, theirs, strict=True)
     )
@@ -83,9 +88,14 @@ def _are_parts(inner: list[Cells], outer: Cells, options: ReadOptions) -> bool:
 
 def _refuse_columns(row: Cells, options: ReadOptions, where: str) -> None:
     """`{"article": [...], "headline": [...]}` is a table, which would pass for one story's paragraphs."""
-    sizes = {len(value) if isinstance(value, list) else 0 for value in row.values()}
+    sizes = {len(value) if _is_column(value) else 0 for value in row.values()}
     if len(row) > 1 and len(sizes) == 1 and sizes.pop() > 1 and "article" in find_columns(row, options):
         raise FileError(f"{where}: holds columns, not rows; save it with one JSON object for each article")
+
+
+def _is_column(value: Any) -> bool:
+    """A list, or an object whose keys are row numbers, as pandas writes by default."""
+    return isinstance(value, list) or (isinstance(value, dict) and all(map(str.isdecimal, value)))
 
 
 def _pieces(file: OpenFile, encoding: str) -> Iterator[_Piece]:

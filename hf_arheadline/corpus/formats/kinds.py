@@ -25,7 +25,7 @@ from ..files import (
 )
 from ..limits import MAX_ARTICLE_CHARACTERS
 from .delimited import csv_table
-from .documents import markdown_story, text_stories, word_story
+from .documents import markdown_stories, text_stories, word_stories
 from .json_records import json_records
 from .records import HEADER_SEARCH_ROWS, Cells, Layout, Record, Table
 from .unpublished import published
@@ -64,7 +64,7 @@ def tables_in(file: OpenFile, options: ReadOptions, need_headline: bool) -> Iter
 
         yield Table(Layout("sqlite"), published(sqlite_records(file, options), file.name, None))
     elif file.suffix == ".docx":
-        yield _documents(file, [word_story(file, need_headline)])
+        yield _documents(file, word_stories(file, need_headline))
     elif file.suffix in PAGE_SUFFIXES or (file.suffix == ".txt" and _PAGE_OPENING.match(opening)):
         yield _documents(file, [_page_story(file, options)])
     elif opening.startswith(_NOT_TEXT):
@@ -87,10 +87,9 @@ def _text_table(file: OpenFile, options: ReadOptions, need_headline: bool) -> Ta
         from .xml_records import xml_records
 
         records = xml_records(file, encoding, options)
-    elif kind == "markdown":
-        return _documents(file, [markdown_story(_whole_text(file, encoding), file.name, need_headline)])
     else:
-        return _documents(file, text_stories(_whole_text(file, encoding), file.name, need_headline))
+        stories = markdown_stories if kind == "markdown" else text_stories
+        return _documents(file, stories(_whole_text(file, encoding), file.name, need_headline))
     return Table(Layout(kind, encoding=encoding), published(records, file.name, options.table))
 
 

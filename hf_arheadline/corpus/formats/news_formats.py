@@ -1,4 +1,4 @@
-"""Where RSS, WordPress's export, Atom, NewsML-G2 and NITF keep a story's headline, text, date and source."""
+"""Where RSS, WordPress's export, Atom, NewsML and NITF keep a story's headline, text, date and source."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -15,7 +15,7 @@ def _rss_item(item: Element) -> Cells:
     own = item.tag.removesuffix("item")  # RSS 1.0 has a namespace, and media:title is not the title
     fields = {
         "title": _first(item, f"{own}title"),
-        "content": _first(item, f"{_CONTENT}encoded", "{*}full-text", f"{own}description"),
+        "content": _first(item, f"{_CONTENT}encoded", "{*}full-text", "{*}fulltext", f"{own}description"),
         "date": _first(item, "{*}post_date", "pubDate", f"{_DUBLIN_CORE}date"),
         "source": _first(item.getparent(), f"{own}title", f"{own}channel/{own}title"),
         "url": _first(item, f"{own}link"),
@@ -63,6 +63,16 @@ def _newsml_item(item: Element) -> Cells:
         "uri": item.get("guid", ""),
         "type": code("{*}itemMeta/{*}itemClass"),
         "pubstatus": code("{*}itemMeta/{*}pubStatus") or "usable",
+    }
+
+
+def _first_newsml_item(item: Element) -> Cells:
+    """NewsML 1, which came before G2."""
+    return {
+        "title": _first(item, ".//{*}HeadLine", ".//{*}hl1"),
+        "content": _first(item, ".//{*}body.content", ".//{*}DataContent"),
+        "date": _first(item, ".//{*}FirstCreated"),
+        "source": _first(item, ".//{*}ProviderId"),
     }
 
 
@@ -121,5 +131,6 @@ FORMATS: dict[str, tuple[str, Callable[[Element], Cells]]] = {
     "newsMessage": ("newsItem", _newsml_item),
     "newsItem": ("newsItem", _newsml_item),
     "packageItem": ("newsItem", _newsml_item),  # a list of other items, with no story of its own
+    "NewsML": ("NewsItem", _first_newsml_item),
     "nitf": ("nitf", _nitf_story),
 }

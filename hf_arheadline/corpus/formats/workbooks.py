@@ -14,7 +14,7 @@ from ..file_errors import FileError, over_limit
 from ..files import OpenFile
 from ..limits import MAX_SHEET_ROWS
 from . import ods
-from .grids import GridRow, table_under_header
+from .grids import GridRow, header_index, table_under_header
 from .office import open_package
 from .records import HEADER_SEARCH_ROWS, Layout, Table
 
@@ -72,8 +72,8 @@ def _grid(sheet: Sheet, file: OpenFile) -> Iterator[GridRow]:
 
 
 def _has_columns(sheet: Sheet, roles: set[str], options: ReadOptions) -> bool:
-    top = islice(sheet.rows(), HEADER_SEARCH_ROWS)
-    return any(roles <= find_columns(map(str, cells), options).keys() for _, cells in top)
+    top = [cells for _, cells in islice(sheet.rows(), HEADER_SEARCH_ROWS)]
+    return roles <= find_columns(map(str, top[header_index(top, options)]), options).keys()
 
 
 def _trimmed(cells: list[Any]) -> list[Any]:

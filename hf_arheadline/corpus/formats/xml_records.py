@@ -23,6 +23,8 @@ _PIECE = 1 << 16  # characters parsed at a time
 _FORBIDDEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # by XML, though WordPress exports them
 _CDATA = "<![CDATA["
 _AMPERSAND = re.compile(r"(?s)(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!(?:amp|lt|gt|quot|#\w+);)(?:(\w+);)?")
+# A wire's items may also stand under a root of the archive's own.
+_KNOWN_ROOT = re.compile(rf"^<(?:[\w.-]+:)?({'|'.join(FORMATS)})[\s>/]|<(nitf|newsItem(?= [^<>]*guid=))[\s>]")
 _PROLOG = re.compile(r"(?s)(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE(?:[^\[>]|\[.*?\])*+>)*+")
 
 
@@ -30,10 +32,10 @@ def xml_records(file: OpenFile, encoding: str, options: ReadOptions) -> Iterator
     top = next(_pieces(file, encoding))
     if not top:
         raise FileError(f"{file.name}: the file is empty", "no_article")
-    root = re.match(r"<(?:[\w.-]+:)?([\w.-]+)", top[_PROLOG.match(top).end() :])  # type: ignore[union-attr]
+    root = _KNOWN_ROOT.search(_PROLOG.sub("", top, 1))
     try:
-        if root and root[1] in FORMATS:
-            yield from _streamed(file, encoding, *FORMATS[root[1]])
+        if root:
+            yield from _streamed(file, encoding, *FORMATS[root[1] or root[2]])
         else:
             yield from _tagged(file, encoding, options)
     except etree.XMLSyntaxError as error:
@@ -92,7 +94,7 @@ def _tagged(file: OpenFile, encoding: str, options: ReadOptions) -> Iterator[Rec
                 file.name, MAX_RECORD_CHARACTERS, "characters for XML that is no known news format"
             )
     text = "".join(pieces)
-    root = etree.fromstring(f"<all>{text[_PROLOG.match(text).end() :]}</all>")  # type: ignore[union-attr]
+    root = etree.fromstring(f"<all>{_PROLOG.sub('', text, 1)}</all>")
     stories = list(_stories_in(root, options))
     if not stories:
         tags = list(dict.fromkeys(map(name_of, root.iterdescendants(etree.Element))))[:20]
@@ -109,12 +111,17 @@ def _tagged(file: OpenFile, encoding: str, options: ReadOptions) -> Iterator[Rec
 
 
 def _stories_in(element: Element, options: ReadOptions) -> Iterator[Element]:
-    """The innermost elements that have an article among their children."""
+    """Elements with one article and the only headline within them, or else the innermost with an article."""
     children = list(element.iterchildren(etree.Element))
-    if inner := [story for child in children for story in _stories_in(child, options)]:
+    columns = find_columns(names := [name_of(child) for child in children], options)
+    articles = names.count(columns.get("article", ""))
+    headlines = (name_of(tag) == columns["headline"] for tag in element.iterdescendants(etree.Element))
+    if articles == 1 and "headline" in columns and sum(headlines) == 1:
+        yield element
+    elif inner := [story for child in children for story in _stories_in(child, options)]:
         yield from inner
-    elif column := find_columns(names := [name_of(child) for child in children], options).get("article"):
-        yield from [element] if names.count(column) == 1 else _parted(children)
+    elif articles:
+        yield from [element] if articles == 1 else _parted(children)
 
 
 def _parted(children: list[Element]) -> Iterator[Element]:
