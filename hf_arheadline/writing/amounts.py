@@ -49,6 +49,7 @@ def read_amounts(text: Passage) -> list[Amount]:
     for index in range(len(amounts) - 2, -1, -1):
         one, other = amounts[index : index + 2]
         is_range = other.first == one.last + 2 and text[one.last + 1].bare in ("الي", "و", "او", "-")
+        is_range |= other.first == one.last + 1 and text[other.first].clitics == "و"
         if is_range and one.counted is None:
             scale = SCALES.get(text[other.last].bare, 1)
             values = (*one.values, *(value * scale for value in one.values))

@@ -9,12 +9,13 @@ from .messages import LANGUAGES, MESSAGES
 from .passages import Passage, read_article
 from .rules.counts import check_numbers, check_scores
 from .rules.denials import check_assertions, check_denials
+from .rules.doers import check_doer
 from .rules.grounds import check_deaths, check_labels, check_outlets
 from .rules.naming import check_names
 from .rules.opposites import check_alternatives
 from .rules.placing import check_places
 from .rules.roles import check_relations, check_roles
-from .rules.subjects import check_doer, check_speaker
+from .rules.speakers import check_speaker
 from .rules.tolls import check_lone_victims
 
 MOST_HEADLINE_CHARACTERS = 500

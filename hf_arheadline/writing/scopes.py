@@ -1,5 +1,6 @@
 """Find the words that keep a statement from being a fact, and what each of them governs."""
 
+from itertools import takewhile
 from typing import NamedTuple
 
 from .meanings import OUTCOMES, Word
@@ -78,7 +79,8 @@ def _events(text: Passage, kind: str, words: range) -> list[int]:
     """The first act that is named, past the subject and any light verb, with one that «أو» joins to it."""
     governor, first = text[words.start - 1], text[words.start]
     if kind != "denial" and "light" not in first.classes:
-        words = words[: MOST_WORDS_OF_A_SUBJECT if governor.may_be_verb else 1 + (not first.keys)]
+        carriers = takewhile(lambda at: not text[at].keys or "light" in text[at].classes, words)
+        words = words[: MOST_WORDS_OF_A_SUBJECT if governor.may_be_verb else 1 + len(list(carriers))]
     events = [words.start] if kind == "negation" and first.is_verb else []
     for place in words:
         word, before = text[place], text[place - 1]

@@ -152,9 +152,11 @@ def _singulars(bare: str) -> set[str]:
 @cache  # of known nouns only
 def _related(noun: str, hamza: str) -> set[str]:
     """The noun with its masculine, its singular, the noun that it is the adjective of, and its verb."""
+    if noun in NUMERALS:
+        return _with_irregular({noun, noun.removesuffix("ة"), noun.removesuffix("ا")})
     related = {noun}
-    if _FEMININE_ADJECTIVE.fullmatch(noun) or noun in NUMERALS:
-        related.add(noun.removesuffix("ة"))
+    if _FEMININE_ADJECTIVE.fullmatch(noun):
+        related.add(noun[:-1])
     if nisba := _NISBA.fullmatch(noun):
         related |= {nisba[1] + "ة", nisba[1] if len(nisba[1]) > 2 else noun}
     singulars = _PLURALS(noun) + (_HAMZA_PLURALS(noun) if hamza != "إ" else [])

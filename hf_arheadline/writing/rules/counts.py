@@ -55,7 +55,7 @@ def _is_weak(text: Passage, amount: Amount) -> bool:
 def _check_weak(pair: Alignment, amount: Amount, known: list[Amount]) -> Finding | None:
     """Such a word is wrong only where the article gives the same thing another number."""
     if any(
-        _is_equal(amount, one, None) and (amount.kind != "ordinal" or pair.is_central(one.first))
+        _is_equal(amount, one, None) and (amount.kind in ("exact", "dual") or pair.is_central(one.first))
         for one in known
     ):
         return None
@@ -86,7 +86,12 @@ def _check_amount(pair: Alignment, amount: Amount, known: list[Amount]) -> Findi
         reason = "other number" if rival else "absent number"
         return None if _is_implied(pair.headline, amount) else _finding(reason, pair, amount, rival)
     sound = [one for one in equal if not _misreading(pair, amount, one)]
-    if not sound:
+    # The article may repeat a toll without saying again what befell them.
+    is_unconfirmed = all(outcome_of(pair.article, one) is None for one in sound) and equal[0] not in sound
+    is_repeated = (
+        is_unconfirmed and amount.counted is not None and equal[0].counted in pair.matches[amount.counted]
+    )
+    if not sound or is_repeated:
         return _finding(_misreading(pair, amount, equal[0]), pair, amount, equal[0])
     if rival and _fits_better(pair, amount, rival, sound):
         return _finding("other number", pair, amount, rival)

@@ -55,7 +55,7 @@ def _is_the_news(headline: Passage, index: int) -> bool:
     after_preposition = before.part == "particle" and before.bare != "ضد" and headline[index - 2].is_verb
     leads = before.part == "sign" or before.is_verb or after_preposition or "light" in before.classes
     is_an_act = word.is_verb or leads or not OUTCOMES.isdisjoint(word.classes)
-    return is_an_act and word.clitics != "ل" and word.classes.isdisjoint(("intention", "hedge"))
+    return is_an_act and word.clitics != "ل"
 
 
 def _is_also_a_fact(pair: Alignment, index: int, governed: int) -> bool:
@@ -81,7 +81,7 @@ def _is_also_a_fact(pair: Alignment, index: int, governed: int) -> bool:
 
 def _is_hedged(headline: Passage, index: int) -> bool:
     hedges = headline.of_class(*KINDS, "hedge", "falsehood")
-    return "س" in headline[index].clitics or any(place != index for place in hedges)
+    return "س" in headline[index].clitics or bool(hedges)
 
 
 def _is_denied(headline: Passage, index: int) -> bool:

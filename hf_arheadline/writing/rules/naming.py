@@ -42,6 +42,8 @@ def is_name_like(word: Word) -> bool:
 
 def _stands_as_a_name(text: Passage, place: int) -> bool:
     word, before, after = text[place], text[place - 1], text[place + 1]
+    if place == 0 and after.bare == ":" and _is_surname(word):
+        return True
     if not is_name_like(word) or word.classes or not _ARABIC.fullmatch(word.bare):
         return False
     is_subject = place < 3 and (after.bare == ":" or after.part == "present")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..alignment import Alignment, Finding
 from ..meanings import Sense, Word
 from ..passages import Passage
-from ..scopes import is_negated
+from ..scopes import is_negated, read_scopes
 from .naming import has_other_spelling
 
 LEAST_SUPPORT = 0.7  # for the other word, where the article lacks the headline's
@@ -19,7 +19,7 @@ _REASONS = {
     "portfolio": "other detail",
 }
 _BEFORE_A_PORTFOLIO = ("وزير", "وزيرة", "وزارة", "قطاع")
-_PARTICIPLE = re.compile("م(?!.ا|قتل|صرع|ستمر|دفوع|ءقت)...+")
+_ADJECTIVE = re.compile("م(?!.ا|قتل|صرع|ستمر|دفوع|ءقت)...+|...+ية?")
 
 
 def check_alternatives(pair: Alignment) -> Iterator[Finding]:
@@ -46,8 +46,7 @@ def _contradiction(pair: Alignment, index: int, sense: Sense) -> int | None:
     article, word = pair.article, pair.headline[index]
     group = [place for place in article.of_group(sense.group) if _may_stand_for(word, article[place], sense)]
     rivals = [place for place in group if _is_rival(pair, index, sense, place)]
-    rival = pair.best(index, rivals)
-    if rival is None or not pair.is_central(rival):
+    if (rival := pair.best(index, list(filter(pair.is_central, rivals)))) is None:
         return None
     if sense.kind == "name" and not pair.matches[index] and has_other_spelling(article, word):
         return None
@@ -56,19 +55,36 @@ def _contradiction(pair: Alignment, index: int, sense: Sense) -> int | None:
         return None
     same = {*pair.matches[index], *(place for place in group if sense in article[place].senses)}
     own = [place for place in same if place not in rivals and _may_stand_for(word, article[place], sense)]
-    least = 1.3 * max(pair.support(index, place) for place in own) + 0.4 if own else LEAST_SUPPORT
+    own = [place for place in own if sense.kind != "opposite" or not _is_denied(article, place)]
+    least = 1.3 * max(_fit(pair, index, place) for place in own) + 0.4 if own else LEAST_SUPPORT
     if pair.support(index, rival) < least or pair.comes_first(own, rival):
         return None
     return None if sense.kind == "converse" and _has_other_subject(pair, index, rival) else rival
 
 
+def _is_denied(text: Passage, place: int) -> bool:
+    return any(scope.is_negative and place in scope.events for scope in text.read(read_scopes))
+
+
+def _fit(pair: Alignment, index: int, place: int) -> float:
+    """It counts less where it is said of something that the headline lacks: «تراجع إنتاجه»."""
+    word, following = pair.article[place], pair.article[place + 1]
+    is_of_another = (
+        word.part == following.part == "noun"
+        and word.is_action
+        and not following.clitics
+        and place + 1 not in pair.used
+    )
+    return pair.support(index, place) * (0.6 if is_of_another else 1)
+
+
 def _may_stand_for(word: Word, other: Word, sense: Sense) -> bool:
-    """A participle tells of no deed: «المعتقلين» are those whom a verb may free."""
-    return sense.kind != "opposite" or _is_participle(word) or not _is_participle(other)
+    """A participle or an adjective tells of no deed: «المعتقلين» are those whom a verb may free."""
+    return sense.kind != "opposite" or _is_adjective(word) or not _is_adjective(other)
 
 
-def _is_participle(word: Word) -> bool:
-    return word.part == "noun" and bool(_PARTICIPLE.fullmatch(word.bare))
+def _is_adjective(word: Word) -> bool:
+    return word.part == "noun" and bool(_ADJECTIVE.fullmatch(word.bare))
 
 
 def _is_rival(pair: Alignment, index: int, sense: Sense, place: int) -> bool:

@@ -1,5 +1,6 @@
 """Find the subject of a verb, and tell whether two phrases name different parties. These are guesses."""
 
+from ..alignment import Alignment
 from ..meanings import Sense, Word
 from ..passages import Passage
 from ..word_lists.grammar import RELATIVES, THAT
@@ -67,7 +68,19 @@ def mention_at(text: Passage, place: int) -> range:
     return range(start, end + 1)
 
 
-def are_two(text: Passage, one: range, other: range) -> bool:
+def is_another(pair: Alignment, party: range, subject: range) -> bool:
+    """Whether the article has the headline's `party` only as someone other than this subject."""
+    named = [index for index in party if pair.matches[index]]
+    near = pair.words_in(range(subject.start, subject.stop + MOST_WORDS_BESIDE_A_NAME))
+    absent = [index for index in named if index not in near]
+    if not absent or any(is_name_like(pair.headline[index]) for index in named if index in near):
+        return False
+    return all(
+        _are_two(pair.article, mention_at(pair.article, at), subject) for at in pair.matches[absent[-1]]
+    )
+
+
+def _are_two(text: Passage, one: range, other: range) -> bool:
     """Whether they are surely not one party, as a company and its spokesman may be."""
     both = [[text[place] for place in span if text[place].keys] for span in (one, other)]
     names = [{form for word in words if is_name_like(word) for form in word.forms} for words in both]

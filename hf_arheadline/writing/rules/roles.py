@@ -42,7 +42,10 @@ def check_roles(pair: Alignment) -> Iterator[Finding]:
     marks = {_preposition(headline, objects[0])}
     marks |= {None, "علي"} if headline[verb].forms.isdisjoint(article[source].forms) else set()
     is_surname = is_name_like(article[doer - 1]) and 0 < doer - source <= 2 * MOST_WORDS_OF_A_PARTY
-    is_near = is_named(headline[objects[0]]) and abs(doer - source) <= MOST_WORDS_OF_A_PARTY
+    is_near = (
+        is_named(headline[objects[0]])
+        and -MOST_WORDS_OF_A_PARTY <= doer - source <= MOST_WORDS_OF_A_PARTY + 2
+    )
     is_doer = (is_surname or is_near) and _preposition(article, doer) is None
     is_target = target > max(doer, source) and _preposition(article, target) in marks
     if is_doer and is_target and not _are_one_party(article, source, doer, target):

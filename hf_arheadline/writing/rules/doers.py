@@ -1,0 +1,80 @@
+"""A deed is its doer's, where the article tells of several parties."""
+
+from collections.abc import Iterator
+
+from ..alignment import Alignment, Finding
+from ..passages import Passage
+from .parties import MOST_WORDS_BESIDE_A_NAME, UNCLEAR, doer_of, is_another, phrase_after
+from .roles import MOST_WORDS_OF_A_PARTY, is_named, main_verb
+
+
+def check_doer(pair: Alignment) -> Iterator[Finding]:
+    """Wherever the article tells of the headline's deed, its subject is another."""
+    article, headline = pair.article, pair.headline
+    deed, doer = _deed_and_doer(headline)
+    if not doer:
+        return
+    is_noun = deed < doer.start
+    subjects = [
+        # After the same noun stands the same party, be it the subject or the object.
+        phrase_after(article, at)
+        if is_noun and article[at].bare == headline[deed].bare
+        else doer_of(article, at)
+        for at in pair.matches[deed]
+        if pair.is_central(at)
+    ]
+
+    def is_wrong(subject: range) -> bool:
+        verb = article[subject.start - 1]
+        is_same_verb = (
+            not is_noun and verb.part.endswith("past") and not verb.forms.isdisjoint(headline[deed].forms)
+        )
+        is_displaced = is_same_verb and (
+            _is_the_object(pair, deed, doer, subject) or _is_mentioned_later(pair, doer, subject)
+        )
+        return is_displaced or is_another(pair, doer, subject)
+
+    if subjects and all(subjects) and all(map(is_wrong, subjects)):
+        yield Finding("other subject", doer[0], doer[-1], (subjects[0][0], subjects[0][-1]))
+
+
+def _deed_and_doer(headline: Passage) -> tuple[int, range]:
+    """«الوزير يستقيل» and «استقالة الوزير» both have them."""
+    start = max((at + 1 for at, token in enumerate(headline.tokens[:5]) if token in (":", "..")), default=0)
+    if (verb := main_verb(headline)) is not None:
+        return verb, UNCLEAR if "mutual" in headline[verb].classes else range(start, verb)
+    deed, party = headline[start], headline[start + 1]
+    if not deed.is_action or deed.is_definite or not is_named(party) or party.bare.endswith("ة"):
+        return 0, UNCLEAR
+    words = range(start + 1, start + MOST_WORDS_OF_A_PARTY)
+    end = next((at for at in words if not headline[at].keys or headline[at].clitics), words.stop)
+    return start, range(start + 1, end)
+
+
+def _is_the_object(pair: Alignment, deed: int, doer: range, subject: range) -> bool:
+    """Whether the article's subject is in the headline's object."""
+    head = pair.article[subject.start]
+    if (
+        not head.is_definite
+        or "title" in head.classes
+        or set(doer) & set(pair.words_in(subject[:MOST_WORDS_OF_A_PARTY]))
+    ):
+        return False
+    is_object = any(
+        subject.start in places for places in pair.matches[deed + 1 : deed + MOST_WORDS_OF_A_PARTY]
+    )
+    return is_object and any(pair.matches[index] and is_named(pair.headline[index]) for index in doer)
+
+
+def _is_mentioned_later(pair: Alignment, doer: range, subject: range) -> bool:
+    """Whether the article opens with the verb and its subject, and has the doer only further on."""
+    article, headline = pair.article, pair.headline
+    named = [index for index in doer if headline[index].keys]
+    if subject.start != 1 or not named or any(headline[at].place or not pair.matches[at] for at in named):
+        return False
+    # A name may follow its title at any distance, and whoever announces need not be the one who acts.
+    announces = "speech" in article[0].classes and "intention" not in article[0].classes
+    if announces or any("title" in article[place].classes for place in subject[:2]):
+        return False
+    first = min(pair.matches[index][0] for index in named)
+    return subject.stop + MOST_WORDS_BESIDE_A_NAME < first < article.sentence(0).stop
