@@ -29,7 +29,8 @@ def train(
     with tempfile.TemporaryDirectory(prefix="arheadline-") as scratch:
         files = {}
         for name in ("train_data", "validation_data"):
-            if hasattr(rows := keys.get(name), "to_parquet"):
+            rows: Any = keys.get(name)
+            if hasattr(rows, "to_parquet"):
                 files[name] = str(Path(scratch, f"{name}.parquet"))
                 rows.to_parquet(files[name])
             elif rows and not all(isinstance(one, str | os.PathLike) for one in _listed(rows)):
