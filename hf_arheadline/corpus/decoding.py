@@ -3,9 +3,9 @@
 import io
 import logging
 import re
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 
-from .file_errors import FileError
+from .file_errors import FileError, over_limit
 from .files import OpenFile
 
 logger = logging.getLogger(__name__)
@@ -65,3 +65,13 @@ def read_lines(
     finally:
         if not file.stream.closed:
             text.detach()  # the file may be read again
+
+
+def joined(pieces: Iterable[str], limit: int, name: str, what: str) -> str:
+    """The whole text. Reading stops as soon as it is over the `limit` for `what` it is."""
+    text = io.StringIO()
+    for piece in pieces:
+        text.write(piece)
+        if text.tell() > limit:
+            raise over_limit(name, limit, f"characters for {what}")
+    return text.getvalue()

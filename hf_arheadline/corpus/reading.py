@@ -48,11 +48,8 @@ class Row:
         if self.layout.kind == "document":
             return self.layout.file
         place = f"{self.layout.sheet}!{self.position + 1}".removeprefix("!")
-        return (
-            place
-            if self.layout.source in ("-", self.layout.file)
-            else f"{self.layout.file}:{place}".lstrip(":")
-        )
+        is_only_file = self.layout.source in ("-", self.layout.file) or not self.layout.file
+        return place if is_only_file else f"{self.layout.file}:{place}"
 
 
 def read_rows(
@@ -118,28 +115,33 @@ def _hub_records(source: str) -> Iterator[Record]:
 
 
 def _rows(source: str, options: ReadOptions, need_headline: bool) -> Iterator[Row]:
-    announced = []
+    announced, is_empty = [], True
     for layout, records in _tables(source, options, need_headline):
         # The flags name columns, which a document does not have.
         chosen = _USUAL if layout.kind == "document" else options
         # A JSON row may leave a key out, so a column is missing only if the first rows all lack it.
         if not (top := list(islice(records := iter(records), HEADER_SEARCH_ROWS))):
             continue
+        is_empty = False
         samples = [by_dotted_path(record.fields) for record in top]
         columns = choose_columns(samples, chosen)
         require_columns(dict.fromkeys(chain(*samples)), columns, chosen, need_headline, top[0].where)
         if layout.kind not in ("document", "xml") and columns not in announced:
             announced.append(columns)
             _announce(columns, chosen, need_headline, layout.file or source)
-        for where, fields, position in chain(top, records):
-            cells = by_dotted_path(fields)
-            own = find_columns(cells, chosen) | {
-                role: name for role, name in columns.items() if name in cells
-            }
-            article, headline, date, outlet = (
-                _cell_text(cells[own[role]], role, where) if role in own else "" for role in USUAL_NAMES
-            )
-            yield Row(article, headline, outlet, date, fields, own, where, layout, position)
+        yield from (_row(record, layout, columns, chosen) for record in chain(top, records))
+    if is_empty:
+        logger.warning("%s holds no rows", source)
+
+
+def _row(record: Record, layout: Layout, columns: dict[str, str], options: ReadOptions) -> Row:
+    """A JSON row that lacks one of its table's `columns` may hold that role under another usual name."""
+    cells = by_dotted_path(record.fields)
+    own = find_columns(cells, options) | {role: name for role, name in columns.items() if name in cells}
+    article, headline, date, source = (
+        _cell_text(cells[own[role]], role, record.where) if role in own else "" for role in USUAL_NAMES
+    )
+    return Row(article, headline, source, date, record.fields, own, record.where, layout, record.position)
 
 
 def _announce(columns: dict[str, str], options: ReadOptions, need_headline: bool, name: str) -> None:

@@ -87,16 +87,8 @@ def write_headlines(results: Results, output: Path | None) -> None:
                 print(_added(headlines).line, flush=True)
                 continue
             for one in headlines:
-                print(
-                    _line(
-                        [
-                            one["summary_text"],
-                            f"{one['score']:.2f}",
-                            " ".join(one["new_words"]),
-                            *_set_of(one).values(),
-                        ]
-                    )
-                )
+                details = (f"{one['score']:.2f}", " ".join(one["new_words"]), *_set_of(one).values())
+                print(_line([one["summary_text"], *details]))
             print(flush=True)
 
 

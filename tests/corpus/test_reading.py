@@ -135,6 +135,12 @@ def test_rows_keep_their_own_columns(tmp_path):
     assert (row.article, row.headline, row.source, row.date) == (" x", "", "", "2020-01-02")
 
 
+@pytest.mark.parametrize("content", ["", "text,title\n"])
+def test_a_failed_export_is_named(read, caplog, content):
+    assert read("a.csv", content) == []
+    assert "a.csv holds no rows" in caplog.text
+
+
 def test_empty_articles_keep_their_place(read):
     assert read("a.csv", "article\nأ\n\nب\n\n", need_headline=False) == [("أ", ""), ("", ""), ("ب", "")]
     lines = '{}\n{"text": null}\n{"text": ["أ", "ب"]}'

@@ -1,28 +1,17 @@
-"""One story from a text, Markdown or Word file, whose heading or first line may be its headline."""
+"""The story in a document's paragraphs, whose heading or first line may be its headline."""
 
 import logging
 import re
-import tomllib
-from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from ...writing.arabic import normalize
 from ...writing.bylines import begins_story
 from ..columns import ReadOptions, find_columns
 from ..file_errors import FileError
-from ..files import OpenFile
 from .records import Cells
 
 logger = logging.getLogger(__name__)
 
-_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_WORD_CHARACTERS = {
-    f"{_WORD}{tag}": text for tag, text in (("br", "\n"), ("cr", "\n"), ("tab", " "), ("noBreakHyphen", "-"))
-}
-_FRONT_MATTER = re.compile(
-    r"(?s)\s*(?:---[ \t]*\n(?P<yaml>\w[\w-]*:.*?)\n(?:---|\.\.\.)|\+\+\+\n(?P<toml>.*?)\n\+\+\+)[ \t]*\n"
-)
 _LABEL = re.compile(r"(?m)^[ \t]*\[?(\w[\w ]{0,24}?) ?(?:\]:?|:(?!//))")
 _HEADLINE_LABEL = re.compile(r"(?i)^(?:العنوان|عنوان الخبر|title|headline) ?: *")
 _ADDRESS = re.compile(r"https?://\S+")
@@ -35,72 +24,10 @@ class Paragraph(NamedTuple):
 
 
 def text_stories(text: str, name: str, need_headline: bool) -> list[Cells]:
-    return _stories([*map(Paragraph, text.split("\n"))], name, need_headline)
+    return stories_of([*map(Paragraph, text.split("\n"))], name, need_headline)
 
 
-def markdown_stories(text: str, name: str, need_headline: bool) -> list[Cells]:
-    from markdown_it import MarkdownIt
-
-    # Arabic editors put direction marks before «#», and Markdown's spaces must be plain ones.
-    text = normalize(text).replace("\0", " ")
-    fields, text = _front_matter(text, name)
-    paragraphs, level = [], 0
-    for token in MarkdownIt().enable("table").parse(text):
-        if token.type in ("inline", "html_block", "code_block"):  # text that is indented counts as code
-            lines = "".join(map(_inline_text, token.children)) if token.children else token.content
-            paragraphs += [Paragraph(line, level) for line in [*lines.split("\n"), ""]]
-        level = int(token.tag[1]) if token.type == "heading_open" else 0
-    if column := find_columns(fields, ReadOptions()).get("headline"):
-        paragraphs.insert(0, Paragraph(title := fields.pop(column), 1))
-        paragraphs[1:] = [paragraph for paragraph in paragraphs[1:] if paragraph.text != title]
-    return [fields | story for story in _stories(paragraphs, name, need_headline)]
-
-
-def _front_matter(text: str, name: str) -> tuple[Cells, str]:
-    """The plain values of a YAML or TOML header, and the text below it."""
-    import yaml
-
-    if not (front := _FRONT_MATTER.match(text)):
-        return {}, text
-    try:
-        # BaseLoader builds only strings, lists and mappings.
-        values = yaml.load(front["yaml"], yaml.BaseLoader) if front["yaml"] else tomllib.loads(front["toml"])
-        fields = {key: str(value) for key, value in values.items() if not isinstance(value, list | dict)}
-    except (yaml.YAMLError, tomllib.TOMLDecodeError, AttributeError, RecursionError) as error:
-        fault = f"its front matter is not valid {'YAML' if front['yaml'] else 'TOML'}"
-        raise FileError(f"{name}: {fault}; put a value that holds a colon in quotes") from error
-    return fields, text[front.end() :]
-
-
-def word_stories(file: OpenFile, need_headline: bool) -> list[Cells]:
-    """Tracked changes count as accepted. Text boxes, captions, comments, headers and footers are left out."""
-    from .office import open_package, parse_part
-
-    with open_package(file) as package:
-        document = parse_part(package, "word/document.xml", file.name)
-        has_styles = "word/styles.xml" in package.namelist()
-        styles = parse_part(package, "word/styles.xml", file.name) if has_styles else document
-    # A style's id is in the language of the writer's Word, and its name always in English.
-    names = {
-        name.getparent().get(f"{_WORD}styleId"): name.get(f"{_WORD}val", "").lower()
-        for name in styles.iterfind(f"{_WORD}style/{_WORD}name")
-    }
-    for hidden in list(document.iter(f"{_WORD}txbxContent", f"{_WORD}moveFrom", f"{_WORD}del")):
-        hidden.clear()
-    paragraphs = []
-    for paragraph in document.iter(f"{_WORD}p"):
-        style = next(
-            (names.get(used.get(f"{_WORD}val"), "") for used in paragraph.iter(f"{_WORD}pStyle")), ""
-        )
-        level = 1 if style in ("title", "heading 1") else 2 if style.startswith("heading") else 0
-        if style != "caption":
-            text = "".join(_word_text(paragraph))
-            lines = [text.replace("\n", " ")] if level else text.split("\n")
-            paragraphs += [Paragraph(line, level) for line in [*lines, ""]]
-    return _stories(paragraphs, file.name, need_headline)
-
-
-def _stories(paragraphs: list[Paragraph], name: str, need_headline: bool) -> list[Cells]:
+def stories_of(paragraphs: list[Paragraph], name: str, need_headline: bool) -> list[Cells]:
     if labelled := _labelled_stories("\n".join(text for text, _ in paragraphs)):
         return labelled
     top = [text for text, _ in paragraphs[:20] if text.strip()]
@@ -168,12 +95,3 @@ def _labelled_stories(text: str) -> list[Cells]:
             stories.append({})
         stories[-1][label[1]] = text[label.end() : end].strip()
     return stories
-
-
-def _inline_text(token: Any) -> str:
-    return "" if token.type == "image" else "\n" if token.type.endswith("break") else token.content
-
-
-def _word_text(paragraph: Any) -> Iterator[str]:
-    for part in paragraph.iterfind(f".//{_WORD}r/*"):
-        yield (part.text or "") if part.tag == f"{_WORD}t" else _WORD_CHARACTERS.get(part.tag, "")

@@ -10,8 +10,8 @@ from dataclasses import asdict
 from itertools import islice
 
 from ..columns import ReadOptions, find_columns
-from ..decoding import detect_encoding, read_lines
-from ..file_errors import FileError, over_limit
+from ..decoding import detect_encoding, joined, read_lines
+from ..file_errors import FileError
 from ..files import (
     JSON_SUFFIXES,
     MARKDOWN_SUFFIXES,
@@ -25,7 +25,7 @@ from ..files import (
 )
 from ..limits import MAX_ARTICLE_CHARACTERS
 from .delimited import csv_table
-from .documents import markdown_stories, text_stories, word_stories
+from .documents import text_stories
 from .json_records import json_records
 from .records import HEADER_SEARCH_ROWS, Cells, Layout, Record, Table
 from .unpublished import published
@@ -64,6 +64,8 @@ def tables_in(file: OpenFile, options: ReadOptions, need_headline: bool) -> Iter
 
         yield Table(Layout("sqlite"), published(sqlite_records(file, options), file.name, None))
     elif file.suffix == ".docx":
+        from .word import word_stories
+
         yield _documents(file, word_stories(file, need_headline))
     elif file.suffix in PAGE_SUFFIXES or (file.suffix == ".txt" and _PAGE_OPENING.match(opening)):
         yield _documents(file, [_page_story(file, options)])
@@ -88,9 +90,17 @@ def _text_table(file: OpenFile, options: ReadOptions, need_headline: bool) -> Ta
 
         records = xml_records(file, encoding, options)
     else:
-        stories = markdown_stories if kind == "markdown" else text_stories
-        return _documents(file, stories(_whole_text(file, encoding), file.name, need_headline))
+        return _documents(file, _stories_in_text(file, kind, encoding, need_headline))
     return Table(Layout(kind, encoding=encoding), published(records, file.name, options.table))
+
+
+def _stories_in_text(file: OpenFile, kind: str, encoding: str, need_headline: bool) -> list[Cells]:
+    text = joined(read_lines(file, encoding, _PIECE), MAX_ARTICLE_CHARACTERS, file.name, "an article")
+    if kind == "text":
+        return text_stories(text, file.name, need_headline)
+    from .markdown import markdown_stories
+
+    return markdown_stories(text, file.name, need_headline)
 
 
 def _kind_of_text(file: OpenFile, encoding: str, options: ReadOptions) -> str:
@@ -121,15 +131,6 @@ def _has_header(lines: list[str], options: ReadOptions) -> bool:
     return "article" in columns and (
         len(columns) == len(first.split()) > 1 or bool(re.fullmatch(r'[\w ."]{1,200}', first, re.ASCII))
     )
-
-
-def _whole_text(file: OpenFile, encoding: str) -> str:
-    pieces, size = [], 0
-    for piece in read_lines(file, encoding, _PIECE):
-        pieces.append(piece)
-        if (size := size + len(piece)) > MAX_ARTICLE_CHARACTERS:
-            raise over_limit(file.name, MAX_ARTICLE_CHARACTERS, "characters for an article")
-    return "".join(pieces)
 
 
 def _page_story(file: OpenFile, options: ReadOptions) -> Cells:

@@ -21,10 +21,8 @@ def _rss_item(item: Element) -> Cells:
         "url": _first(item, f"{own}link"),
     }
     if post_type := _first(item, "{*}post_type"):  # WordPress's export
-        fields |= {"post_id": _first(item, "{*}post_id"), "post_type": post_type}
-        fields |= {
-            "post_status": "password" if _first(item, "{*}post_password") else _first(item, "{*}status")
-        }
+        status = "password" if _first(item, "{*}post_password") else _first(item, "{*}status")
+        fields |= {"post_id": _first(item, "{*}post_id"), "post_type": post_type, "post_status": status}
     return fields
 
 
@@ -40,7 +38,7 @@ def _atom_entry(entry: Element) -> Cells:
     }
 
 
-def _newsml_item(item: Element) -> Cells:
+def _newsml_g2_item(item: Element) -> Cells:
     def code(path: str) -> str:  # such as "canceled" in qcode="stat:canceled"
         return next((found.get("qcode", "") for found in item.iterfind(path)), "").rpartition(":")[2]
 
@@ -66,8 +64,7 @@ def _newsml_item(item: Element) -> Cells:
     }
 
 
-def _first_newsml_item(item: Element) -> Cells:
-    """NewsML 1, which came before G2."""
+def _newsml_1_item(item: Element) -> Cells:
     return {
         "title": _first(item, ".//{*}HeadLine", ".//{*}hl1"),
         "content": _first(item, ".//{*}body.content", ".//{*}DataContent"),
@@ -128,9 +125,9 @@ FORMATS: dict[str, tuple[str, Callable[[Element], Cells]]] = {
     "RDF": ("item", _rss_item),
     "feed": ("entry", _atom_entry),
     "entry": ("entry", _atom_entry),
-    "newsMessage": ("newsItem", _newsml_item),
-    "newsItem": ("newsItem", _newsml_item),
-    "packageItem": ("newsItem", _newsml_item),  # a list of other items, with no story of its own
-    "NewsML": ("NewsItem", _first_newsml_item),
+    "newsMessage": ("newsItem", _newsml_g2_item),
+    "newsItem": ("newsItem", _newsml_g2_item),
+    "packageItem": ("newsItem", _newsml_g2_item),  # a list of other items, with no story of its own
+    "NewsML": ("NewsItem", _newsml_1_item),
     "nitf": ("nitf", _nitf_story),
 }

@@ -15,10 +15,9 @@ _TABLES = "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0 
 
 
 def sqlite_records(file: OpenFile, options: ReadOptions) -> Iterator[Record]:
+    address = Path(file.stream.name).resolve().as_uri()
     try:
-        with closing(
-            sqlite3.connect(f"{Path(file.stream.name).resolve().as_uri()}?mode=ro", uri=True)
-        ) as database:
+        with closing(sqlite3.connect(f"{address}?mode=ro", uri=True)) as database:
             database.execute("PRAGMA trusted_schema = OFF")
             table = _choose_table(database, file.name, options)
             rows = database.execute('SELECT * FROM "{}"'.format(table.replace('"', '""')))
@@ -32,17 +31,14 @@ def sqlite_records(file: OpenFile, options: ReadOptions) -> Iterator[Record]:
 
 def _choose_table(database: sqlite3.Connection, name: str, options: ReadOptions) -> str:
     """Unless one is named: the only table with articles and headlines, or else with articles."""
-    roles = {
-        table: find_columns(
-            (row[0] for row in database.execute("SELECT name FROM pragma_table_info(?)", [table])), options
-        )
-        for (table,) in database.execute(_TABLES).fetchall()
-    }
+    roles = {}
+    for (table,) in database.execute(_TABLES).fetchall():
+        columns = database.execute("SELECT name FROM pragma_table_info(?)", [table])
+        roles[table] = find_columns((column for (column,) in columns), options)
     if options.table is None:
         with_articles = [table for table in roles if "article" in roles[table]]
-        tables = (
-            [table for table in with_articles if "headline" in roles[table]] or with_articles or list(roles)
-        )
+        with_both = [table for table in with_articles if "headline" in roles[table]]
+        tables = with_both or with_articles or list(roles)
     else:
         tables = [table for table in roles if table.casefold() == options.table.casefold()]
     if len(tables) == 1:
@@ -51,11 +47,8 @@ def _choose_table(database: sqlite3.Connection, name: str, options: ReadOptions)
         raise FileError(f"{name}: holds no table", "no_article")
     fault = "several tables" if tables else f"no table named {options.table!r}"
     tables = tables or list(roles)
-    raise FileError(
-        f"{name}: {fault} (found: {', '.join(tables)}); name one with --table",
-        "several_tables",
-        tables=tables,
-    )
+    message = f"{name}: {fault} (found: {', '.join(tables)}); name one with --table"
+    raise FileError(message, "several_tables", tables=tables)
 
 
 def _text_if_utf8(value: object) -> object:

@@ -32,11 +32,8 @@ def _unpublished_kind(fields: Cells, post_type: str) -> str | None:
     if "post_type" in fields and "post_status" in fields:  # WordPress's export or database
         kind, status, is_locked = fields["post_type"], fields["post_status"], fields.get("post_password")
     elif isinstance(content, dict) and "rendered" in content:  # its REST API
-        kind, status, is_locked = (
-            fields.get("type", post_type),
-            fields.get("status", "publish"),
-            content.get("protected"),
-        )
+        kind, status = fields.get("type", post_type), fields.get("status", "publish")
+        is_locked = content.get("protected")
     elif "uri" in fields:  # ninjs and NewsML-G2
         if fields.get("type") in ("picture", "graphic", "audio", "video"):
             return fields["type"]

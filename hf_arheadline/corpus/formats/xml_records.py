@@ -11,8 +11,8 @@ from itertools import chain, dropwhile
 from lxml import etree
 
 from ..columns import ReadOptions, find_columns
-from ..decoding import read_lines
-from ..file_errors import FileError, over_limit
+from ..decoding import joined, read_lines
+from ..file_errors import FileError
 from ..files import OpenFile
 from ..limits import MAX_RECORD_CHARACTERS
 from .news_formats import FORMATS, name_of, text_of
@@ -86,14 +86,9 @@ def _streamed(
 
 def _tagged(file: OpenFile, encoding: str, options: ReadOptions) -> Iterator[Record]:
     """Stories such as `<DOC><TITLE>…</TITLE><TEXT>…</TEXT></DOC>`, which often have no common root."""
-    pieces, size = [], 0
-    for piece in _pieces(file, encoding):
-        pieces.append(piece)
-        if (size := size + len(piece)) > MAX_RECORD_CHARACTERS:
-            raise over_limit(
-                file.name, MAX_RECORD_CHARACTERS, "characters for XML that is no known news format"
-            )
-    text = "".join(pieces)
+    text = joined(
+        _pieces(file, encoding), MAX_RECORD_CHARACTERS, file.name, "XML that is no known news format"
+    )
     root = etree.fromstring(f"<all>{_PROLOG.sub('', text, 1)}</all>")
     stories = list(_stories_in(root, options))
     if not stories:
