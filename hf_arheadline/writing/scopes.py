@@ -14,7 +14,7 @@ MOST_WORDS_GOVERNED = 16
 MOST_WORDS_OF_A_SUBJECT = 7  # between a verb such as «رفض» and what is refused
 _GIVEN_NAMES = word_set(GIVEN_NAMES)
 _LIMITS = word_set("إلا فقط سوى فحسب")
-_BEFORE_A_CLAIM = word_set("عن وجود أي")
+_BEFORE_A_CLAIM = word_set("عن وجود هناك أي")
 
 
 class Scope(NamedTuple):
@@ -87,7 +87,7 @@ def _events(text: Passage, kind: str, words: range) -> list[int]:
         if word.bare in RELATIVES and kind != "denial":
             break
         is_negated_word = kind == "negation" and place == words.start and not word.is_definite
-        is_claim = kind == "denial" and before.bare in _BEFORE_A_CLAIM and not word.is_definite
+        is_claim = kind in ("denial", "negation") and before.bare in _BEFORE_A_CLAIM and not word.is_definite
         if (
             word.keys
             and "light" not in word.classes

@@ -6,7 +6,7 @@ from .known_words import WORD
 
 NUMBER = re.compile(r"\d+(?:[.,٫٬]\d+)*")
 _DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٫٬", "01234567890123456789.,")
-_CONFUSED = ("أا", "إا", "آا", "ىي", "ؤء", "ئء")
+_CONFUSED = tuple(zip("أإآىؤئ", "ااايءء", strict=True))
 
 
 def fold(text: str) -> str:

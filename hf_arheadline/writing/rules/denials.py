@@ -15,9 +15,14 @@ def check_assertions(pair: Alignment) -> Iterator[Finding]:
     governing = {event: scope for scope in reversed(scopes) for event in scope.events}
     for index, places in enumerate(pair.matches):
         source = pair.best(index, [place for place in places if place in governing])
-        if source is None or not pair.is_central(source) or not _is_the_news(headline, index):
+        if source is None or not pair.is_central(source):
             continue
-        scope = governing[source]
+        scope, word = governing[source], pair.article[source]
+        is_a_quality = (
+            pair.article[source - 1].bare in ("غير", "ليس", "ليست") and word.bare == headline[index].bare
+        )
+        if not (is_a_quality or _is_the_news(headline, index)):
+            continue
         is_qualified = _is_denied(headline, index) if scope.is_negative else _is_hedged(headline, index)
         if not is_qualified and not _is_also_a_fact(pair, index, source):
             reason = "denied" if scope.is_negative else "not yet a fact"

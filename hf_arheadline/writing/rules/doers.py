@@ -7,6 +7,8 @@ from ..passages import Passage
 from .parties import MOST_WORDS_BESIDE_A_NAME, UNCLEAR, doer_of, is_another, phrase_after
 from .roles import MOST_WORDS_OF_A_PARTY, is_named, main_verb
 
+LEAST_SUPPORT = 1.0  # for a place of the verb to be that of the same deed
+
 
 def check_doer(pair: Alignment) -> Iterator[Finding]:
     """Wherever the article tells of the headline's deed, its subject is another."""
@@ -15,24 +17,26 @@ def check_doer(pair: Alignment) -> Iterator[Finding]:
     if not doer:
         return
     is_noun = deed < doer.start
+    places = [
+        at for at in pair.matches[deed] if pair.is_central(at) and pair.support(deed, at) >= LEAST_SUPPORT
+    ]
+    places = [at for at in places if at in article.sentence(0)] or places
     subjects = [
         # After the same noun stands the same party, be it the subject or the object.
         phrase_after(article, at)
         if is_noun and article[at].bare == headline[deed].bare
         else doer_of(article, at)
-        for at in pair.matches[deed]
-        if pair.is_central(at)
+        for at in places
     ]
 
     def is_wrong(subject: range) -> bool:
-        verb = article[subject.start - 1]
-        is_same_verb = (
-            not is_noun and verb.part.endswith("past") and not verb.forms.isdisjoint(headline[deed].forms)
+        is_same_verb = any(not article[at].forms.isdisjoint(headline[deed].forms) for at in places)
+        is_displaced = (
+            _is_the_object(pair, deed, doer, subject)
+            or _is_mentioned_later(pair, doer, subject)
+            and 0 in places
         )
-        is_displaced = is_same_verb and (
-            _is_the_object(pair, deed, doer, subject) or _is_mentioned_later(pair, doer, subject)
-        )
-        return is_displaced or is_another(pair, doer, subject)
+        return (is_same_verb and not is_noun and is_displaced) or is_another(pair, doer, subject)
 
     if subjects and all(subjects) and all(map(is_wrong, subjects)):
         yield Finding("other subject", doer[0], doer[-1], (subjects[0][0], subjects[0][-1]))
@@ -42,7 +46,7 @@ def _deed_and_doer(headline: Passage) -> tuple[int, range]:
     """«الوزير يستقيل» and «استقالة الوزير» both have them."""
     start = max((at + 1 for at, token in enumerate(headline.tokens[:5]) if token in (":", "..")), default=0)
     if (verb := main_verb(headline)) is not None:
-        return verb, UNCLEAR if "mutual" in headline[verb].classes else range(start, verb)
+        return verb, range(start, verb) if headline[verb].classes.isdisjoint(("mutual", "dead")) else UNCLEAR
     deed, party = headline[start], headline[start + 1]
     if not deed.is_action or deed.is_definite or not is_named(party) or party.bare.endswith("ة"):
         return 0, UNCLEAR
@@ -52,25 +56,32 @@ def _deed_and_doer(headline: Passage) -> tuple[int, range]:
 
 
 def _is_the_object(pair: Alignment, deed: int, doer: range, subject: range) -> bool:
-    """Whether the article's subject is in the headline's object."""
-    head = pair.article[subject.start]
-    if (
-        not head.is_definite
-        or "title" in head.classes
-        or set(doer) & set(pair.words_in(subject[:MOST_WORDS_OF_A_PARTY]))
-    ):
+    """Whether the headline has the article's subject after its verb, and before it one who comes later."""
+    article, headline, head = pair.article, pair.headline, pair.article[subject.start]
+    if "title" in head.classes or set(doer) & set(pair.words_in(range(subject.start, subject.stop + 1))):
         return False
-    is_object = any(
-        subject.start in places for places in pair.matches[deed + 1 : deed + MOST_WORDS_OF_A_PARTY]
-    )
-    return is_object and any(pair.matches[index] and is_named(pair.headline[index]) for index in doer)
+    names = [at for at in subject[:MOST_WORDS_BESIDE_A_NAME] if is_named(article[at])]
+    is_object = any(at in places for places in pair.matches[deed + 1 :] for at in names)
+    if head.is_definite and article[subject.start - 1].part.endswith("past"):
+        is_object |= any(subject.start in places for places in pair.matches[deed + 1 : deed + 3])
+    later = range(subject.stop, article.sentence(subject.start).stop)
+    # «الجيش الكندي» and «في كندا» may only say more of the subject.
+    mentions = [
+        at for index in doer if is_named(headline[index]) for at in pair.matches[index] if at in later
+    ]
+    return is_object and any(not (place := article[at].place) or place.kind == "city" for at in mentions)
 
 
 def _is_mentioned_later(pair: Alignment, doer: range, subject: range) -> bool:
     """Whether the article opens with the verb and its subject, and has the doer only further on."""
     article, headline = pair.article, pair.headline
     named = [index for index in doer if headline[index].keys]
-    if subject.start != 1 or not named or any(headline[at].place or not pair.matches[at] for at in named):
+    if (
+        subject.start != 1
+        or len(subject) == 1
+        or not named
+        or any(headline[at].place or not pair.matches[at] for at in named)
+    ):
         return False
     # A name may follow its title at any distance, and whoever announces need not be the one who acts.
     announces = "speech" in article[0].classes and "intention" not in article[0].classes

@@ -44,7 +44,7 @@ def _stands_as_a_name(text: Passage, place: int) -> bool:
     word, before, after = text[place], text[place - 1], text[place + 1]
     if place == 0 and after.bare == ":" and _is_surname(word):
         return True
-    if not is_name_like(word) or word.classes or not _ARABIC.fullmatch(word.bare):
+    if not is_name_like(word) or before.bare == "ابو" or word.classes or not _ARABIC.fullmatch(word.bare):
         return False
     is_subject = place < 3 and (after.bare == ":" or after.part == "present")
     is_object = before.part == "present" and not _RARE_OBJECT.fullmatch(text.tokens[place])

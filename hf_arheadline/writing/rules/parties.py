@@ -44,8 +44,11 @@ def doer_of(text: Passage, deed: int) -> range:
         word = text[place]
         is_verb = word.is_verb or (word.may_be_verb and opens_clause(text, place))
         keeps_the_subject = word.clitics == "و" and text[place + 1].clitics == "ب"  # «وتوعد بالرد»
+        if word.bare in THAT:
+            break
         if is_verb and not keeps_the_subject:
-            return subject_of(text, place)
+            subject = subject_of(text, place)
+            return subject if place == deed or deed <= subject.stop + MOST_WORDS_BESIDE_A_NAME else UNCLEAR
     return UNCLEAR
 
 

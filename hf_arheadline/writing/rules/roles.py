@@ -101,6 +101,8 @@ def _are_one_party(text: Passage, verb: int, first: int, last: int) -> bool:
     place = text[last].place
     if place and place.kind == "adjective" and last == first + 1:
         return True
+    if is_name_like(text[first]) and text[first + 1].part == "sign":
+        return False
     titles = [
         word
         for word in text.words[verb:last]

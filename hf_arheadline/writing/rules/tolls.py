@@ -79,7 +79,7 @@ def _counts_others(pair: Alignment, amount: Amount, known: Amount) -> bool:
         return False
     places, other = pair.matches[amount.counted], pair.article[-1 if known.counted is None else known.counted]
     if _are_people(other) and other.forms.isdisjoint(_ANYONE) and not _tells(other):
-        places = [place for place in places if abs(place - known.first) <= MOST_WORDS_TO_AN_OUTCOME // 2]
+        places = [place for place in places if abs(place - known.last) <= MOST_WORDS_TO_AN_OUTCOME // 2]
     return bool(known.unit or (counted.senses and not places))
 
 
