@@ -58,10 +58,16 @@ def train(recipe: str, steps: int, **keys: Any) -> None:
 
 def report_writing(folder: Path) -> None:
     """From when the teacher was loaded until the last part was on disk."""
-    times = [file.stat().st_mtime for file in folder.iterdir()]
+    began, *times = sorted(file.stat().st_mtime for file in folder.iterdir())
     headlines = pyarrow.parquet.read_table(list(folder.glob("*.parquet")))["headline"].to_pylist()
-    rate, kept = len(headlines) / (max(times) - min(times)), sum(map(bool, headlines))
-    report("writing", passages=len(headlines), kept=kept, passages_a_second=round(rate, 1))
+    rate, kept = len(headlines) / (times[-1] - began), sum(map(bool, headlines))
+    report(
+        "writing",
+        passages=len(headlines),
+        kept=kept,
+        passages_a_second=round(rate, 1),
+        first_part_after=round(times[0] - began, 1),
+    )
 
 
 def report(part: str, **figures: float) -> None:

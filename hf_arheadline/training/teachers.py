@@ -185,6 +185,6 @@ def _map_ahead(pool: Pool, most: int, work: Callable[[Any], Any], items: Iterabl
     waiting: deque[AsyncResult[Any]] = deque()
     for item in items:
         waiting.append(pool.apply_async(work, [item]))
-        if len(waiting) > most:
+        if len(waiting) > most or waiting[0].ready():
             yield waiting.popleft().get()
     yield from (result.get() for result in waiting)
