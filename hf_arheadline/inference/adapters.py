@@ -18,7 +18,14 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM, GenerationConfig
 
 from ..bundled import BUNDLED, bundled_name
 from ..errors import InputError
-from .checkpoints import ADAPTER_BASE, ADAPTER_WEIGHTS, cut_weights, load_part, loading_quietly
+from .checkpoints import (
+    ADAPTER_BASE,
+    ADAPTER_WEIGHTS,
+    NO_HUB_KERNELS,
+    cut_weights,
+    load_part,
+    loading_quietly,
+)
 from .encoder_weights import MODEL_TYPES, inherited_weights
 
 _FIRST_STARTER = "hf_arheadline.STARTER"  # as the adapters of release 0.4.0 name starter-tiny
@@ -116,7 +123,7 @@ def _load_base(name: str, config: Any, pieces: list[int] | None) -> tuple[Any, s
     settings = {"dtype": torch.float32, "trust_remote_code": False}
     with loading_quietly(name):
         if pieces is None:
-            model = AutoModelForSeq2SeqLM.from_pretrained(name, config=config, **settings)
+            model = AutoModelForSeq2SeqLM.from_pretrained(name, config=config, **settings, **NO_HUB_KERNELS)
             return model, set(model.state_dict())
         model = AutoModelForSeq2SeqLM.from_config(config, **settings)
         weights = encoder_weights(model, name, pieces)

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 RECIPE = "recipe.yaml"
 ADAPTER_BASE = "adapter_base.json"  # marks an adapter's folder
 ADAPTER_CONFIG, ADAPTER_WEIGHTS = "adapter_config.json", "adapter_model.safetensors"
+# Otherwise, on a GPU, transformers downloads compiled code for some layers, and fails where it cannot.
+NO_HUB_KERNELS = {"use_kernels": False}
 _HUB_ID = re.compile(r"\w[\w.-]*/[\w.-]+", re.ASCII)
 _BY_PIECE = ("word_embeddings.weight", "decoder.weight", "decoder.bias", "predictions.bias", "lm_head.bias")
 
@@ -98,7 +100,9 @@ def load_part(
     transformers.logging.set_verbosity_error()  # the report lists every layer left out on purpose
     try:
         with loading_quietly(name):
-            model, report = loader.from_pretrained(name, output_loading_info=True, **settings)
+            model, report = loader.from_pretrained(
+                name, output_loading_info=True, **settings | NO_HUB_KERNELS
+            )
     finally:
         transformers.logging.set_verbosity(verbosity)
     return model, set(report["missing_keys"])

@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 from ..errors import InputError
 from ..writing.cleaning import clean_article
-from .checkpoints import loading_quietly
+from .checkpoints import NO_HUB_KERNELS, loading_quietly
 
 ARTICLE_WORDS = 150
 NEW_TOKENS = 128  # a tokenizer that was made for English spends one or more on every Arabic letter
@@ -22,7 +22,12 @@ def prompted_headlines(model: str, articles: Sequence[str], prompt: str, device:
     dtype = "float32" if device == "cpu" else "auto"  # most CPUs are slow in 16 bits
     with loading_quietly(model):
         generator = transformers.pipeline(
-            "text-generation", model, device=device, dtype=dtype, trust_remote_code=False
+            "text-generation",
+            model,
+            device=device,
+            dtype=dtype,
+            trust_remote_code=False,
+            model_kwargs=dict(NO_HUB_KERNELS),
         )
     if not generator.tokenizer.chat_template:
         raise InputError(f"{model} has no chat template; name a headline model or an instruction-tuned one")

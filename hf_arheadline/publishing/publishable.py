@@ -8,7 +8,7 @@ from typing import Any
 from huggingface_hub import CommitInfo
 from transformers import PreTrainedModel
 
-from ..inference.checkpoints import weights_digest
+from ..inference.checkpoints import NO_HUB_KERNELS, weights_digest
 from ..modeling.metadata import Metadata
 from ..provenance.origin import Origin
 from ..provenance.records import read_json
@@ -21,7 +21,7 @@ class Publishable(PreTrainedModel):
 
     @classmethod
     def from_pretrained(cls, *args: Any, **kwargs: Any) -> Any:
-        loaded = super().from_pretrained(*args, **kwargs)
+        loaded = super().from_pretrained(*args, **NO_HUB_KERNELS | kwargs)
         model = loaded[0] if kwargs.get("output_loading_info") else loaded
         origin = Metadata.of(model.config).origin or {}
         if "weights_digest" not in origin:  # so that training from here on shows

@@ -18,7 +18,7 @@ from ..errors import InputError
 from .arguments import HeadlineTrainingArguments
 
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
-MOST_HELPERS = 12
+MOST_HELPERS = 16
 FULL = 1 << 20  # free bytes
 
 

@@ -15,7 +15,7 @@ import transformers
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, EarlyStoppingCallback, TrainerCallback
 
 from .. import registration  # noqa: F401
-from ..inference.checkpoints import ADAPTER_BASE
+from ..inference.checkpoints import ADAPTER_BASE, NO_HUB_KERNELS
 from ..modeling.articles import ArticleTokenizer
 from ..provenance.records import RESULTS, write_json
 from .blending import Weights, blend, trainable_copy
@@ -85,7 +85,7 @@ def load_trainer(folder: RunFolder, recipe: Recipe, more: list[TrainerCallback])
         from ..inference.adapters import Adapter  # peft is slow to import
 
         adapter = Adapter.open(start)
-    model = adapter.model if adapter else AutoModelForSeq2SeqLM.from_pretrained(start)
+    model = adapter.model if adapter else AutoModelForSeq2SeqLM.from_pretrained(start, **NO_HUB_KERNELS)
     for name, weight in model.named_parameters():
         weight.requires_grad &= not recipe.model.is_frozen(name)
     validation = {}
