@@ -93,8 +93,14 @@ def _events(text: Passage, kind: str, words: range) -> list[int]:
             and "light" not in word.classes
             and (is_negated_word or is_claim or _is_act(word, before))
         ):
+            if kind == "denial":  # «نفت مقتل جنود في هجوم» leaves the attack in doubt too
+                events += [at for at in range(place + 1, words.stop) if _is_its_setting(text, at)]
             return [*events, place, *([place + 2] if text[place + 1].bare == "او" else [])]
     return events
+
+
+def _is_its_setting(text: Passage, place: int) -> bool:
+    return text[place - 1].bare == "في" and text[place].is_action and not text[place].is_definite
 
 
 def _marked_event(text: Passage, words: range) -> list[int]:

@@ -16,30 +16,26 @@ def check_doer(pair: Alignment) -> Iterator[Finding]:
     deed, doer = _deed_and_doer(headline)
     if not doer:
         return
-    is_noun = deed < doer.start
-    places = [
-        at for at in pair.matches[deed] if pair.is_central(at) and pair.support(deed, at) >= LEAST_SUPPORT
-    ]
+    places = [at for at in pair.matches[deed] if pair.is_central(at)]
+    places = [at for at in places if pair.support(deed, at) >= LEAST_SUPPORT]
     places = [at for at in places if at in article.sentence(0)] or places
-    subjects = [
-        # After the same noun stands the same party, be it the subject or the object.
-        phrase_after(article, at)
-        if is_noun and article[at].bare == headline[deed].bare
-        else doer_of(article, at)
-        for at in places
-    ]
-
-    def is_wrong(subject: range) -> bool:
-        is_same_verb = any(not article[at].forms.isdisjoint(headline[deed].forms) for at in places)
-        is_displaced = (
-            _is_the_object(pair, deed, doer, subject)
-            or _is_mentioned_later(pair, doer, subject)
-            and 0 in places
-        )
-        return (is_same_verb and not is_noun and is_displaced) or is_another(pair, doer, subject)
-
-    if subjects and all(subjects) and all(map(is_wrong, subjects)):
+    subjects = [_wrong_subject(pair, deed, doer, place) for place in places]
+    if subjects and all(subjects):
         yield Finding("other subject", doer[0], doer[-1], (subjects[0][0], subjects[0][-1]))
+
+
+def _wrong_subject(pair: Alignment, deed: int, doer: range, place: int) -> range:
+    """The subject of the deed at this place of the article, if it is surely not the headline's doer."""
+    article, word, is_noun = pair.article, pair.headline[deed], deed < doer.start
+    # After the same noun stands the same party, be it the subject or the object.
+    is_same_noun = is_noun and article[place].bare == word.bare
+    subject = phrase_after(article, place) if is_same_noun else doer_of(article, place)
+    if not subject or is_another(pair, doer, subject):
+        return subject
+    if is_noun or article[place].forms.isdisjoint(word.forms):
+        return UNCLEAR
+    comes_later = place == 0 and _is_mentioned_later(pair, doer, subject)
+    return subject if comes_later or _is_the_object(pair, deed, doer, subject) else UNCLEAR
 
 
 def _deed_and_doer(headline: Passage) -> tuple[int, range]:
