@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import Any
 
 from ..writing.alignment import Alignment
-from ..writing.cleaning import MARKS, normalize
+from ..writing.arabic import MARKS, normalize
 from ..writing.passages import Passage
 from ..writing.tracing import places_of_forms
 

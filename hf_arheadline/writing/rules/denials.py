@@ -98,10 +98,9 @@ def _is_denied(headline: Passage, index: int) -> bool:
         ):
             return True
     # A denial may follow what it denies: «مقتل 20 جنديا.. الداخلية تنفي».
-    later = [headline[at] for at in headline.of_class("denial", "failure", "refusal") if at > index]
-    return bool(headline.of_class("falsehood")) or any(
-        one.is_verb or "failure" in one.classes for one in later
-    )
+    later = [headline[at] for at in headline.of_class("denial", "failure", "refusal") if at > index + 1]
+    is_called_false = any(at != index + 1 for at in headline.of_class("falsehood"))
+    return is_called_false or any(one.is_verb or "failure" in one.classes for one in later)
 
 
 def _denied_word(pair: Alignment, scope: Scope, article_denies: bool) -> int | None:
