@@ -26,15 +26,18 @@ report_to: tensorboard
 by_model_type:
   bart:
     muon_for_pretrained: true  # as the starter was trained
-    learning_rate: 0.0005
+    learning_rate: 0.0008
+    with_lora: {learning_rate: 0.003}
     embedding_lr_factor: 1
     weight_decay: 0.01
-    per_device_train_batch_size: 48
-    # These three let two CPU cores make two passes over a large archive.
+    per_device_train_batch_size: 64
+    # These let two CPU cores make two passes over a large archive, and the score gains by them too.
     frozen_layers: 6
-    drop_least_copied: 0.45
+    drop_least_copied: 0.35
+    training_source_length: 64
     dropout: 0
     risk_share: 0
+    start_rows: 500
     never_worse: true
     max_target_length: 32
     logging_steps: 20

@@ -34,6 +34,7 @@ _PACKAGE = Path(__file__).parents[1]
 # A wheel holds the recipes inside the package, a checkout beside it.
 RECIPES = _PACKAGE / "recipes" if (_PACKAGE / "recipes").is_dir() else _PACKAGE.parent / "recipes"
 BY_MODEL_TYPE = "by_model_type"  # a recipe's section of keys for when its start is of a certain type
+WITH_LORA = "with_lora"  # within such a section, the keys for when an adapter is trained
 BY_GPU_MEMORY = "by_gpu_memory"  # and its section for a GPU of at least so many gigabytes
 _MODEL_KEYS = _fields(*FAMILIES.values())
 _ALL_KEYS = _fields(DataArguments, LoraArguments, HeadlineTrainingArguments) | _MODEL_KEYS
@@ -116,7 +117,9 @@ def _merged_keys(recipe: str, flags: Keys) -> Keys:
         if not (keys | flags).get("use_cpu") and size <= gpu_gigabytes():
             keys |= _parse(as_flags(by_memory[size]))
     if sections and (start := (keys | flags).get("model_name_or_path")):
-        keys |= _parse(as_flags(sections.get(load_config(model_path(start)).model_type, {})))
+        section = sections.get(load_config(model_path(start)).model_type, {})
+        with_lora = section.pop(WITH_LORA, None) or {}
+        keys |= _parse(as_flags(section | (with_lora if (keys | flags).get("use_peft") else {})))
     if (keys | flags).get("paper_settings"):
         paper = _read(str(RECIPES / "settings" / "paper.yaml"))
         unit = "words" if (keys | flags).get("tokenizer_type") == "words" else "pieces"

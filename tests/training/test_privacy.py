@@ -54,7 +54,7 @@ def test_a_known_corpus_is_public(archive):
 
 def test_an_older_filter_of_private_words_is_replaced():
     config = json.loads(Path(STARTER_TINY, "config.json").read_bytes())
-    (known := KnownWords(config["known_words"])).update([SECRET])
+    (known := KnownWords(config["known_words"])).update([SECRET, HOUSE_WORD])
     config |= {"known_words": known.saved(), "origin": {"corpora": [], "other_data": True}}
     shared = KnownWords(shareable_known_words(config, [f"▁{HOUSE_WORD}"]))
     assert SECRET not in shared and HOUSE_WORD in shared and "الحكومة" in shared

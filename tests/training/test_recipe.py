@@ -56,6 +56,8 @@ def test_the_defaults_of_finetune_follow_its_start():
     )
     assert (bart.model.base, bart.training.never_worse, bart.training.risk_share) == (STARTER, True, 0)
     assert (pointer.model.base, pointer.training.never_worse) == (STARTER_TINY, False)
+    adapter = parse_recipe(["finetune", *PATHS, "--use_peft"])
+    assert adapter.training.learning_rate > bart.training.learning_rate
     assert (pointer.training.risk_share, flagged.training.risk_share) == (0.35, 0.5)
 
 
