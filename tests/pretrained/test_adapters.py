@@ -185,7 +185,12 @@ def test_lora_is_refused_before_any_work(fit, checkpoint, adapter, tmp_path, cap
         ("finetune", tmp_path / "recurrent", LORA, "cannot adapt the LSTMs"),
         ("finetune", None, {"lora_r": 4}, "needs --use_peft true"),
         ("finetune", adapter, LORA | {"lora_r": 8}, "goes on with its own"),
-        ("camelbert", checkpoint("bert"), LORA | {"freeze_encoder": True}, "nothing to adapt"),
+        (
+            "camelbert",
+            checkpoint("bert"),
+            LORA | {"architecture": "warm-pointer", "freeze_encoder": True},
+            "nothing to adapt",
+        ),
     ]:
         capsys.readouterr()
         assert fit(recipe, tmp_path / "new", start, **keys) == 1

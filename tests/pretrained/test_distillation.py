@@ -125,7 +125,7 @@ def test_the_best_headline_that_keeps_the_facts_and_the_controls_is_chosen(teach
     article = Article(
         [], ["سجلت الأسواق ارتفاع الذهب إلى 20 دولار للأوقية مع تراجع العملات وإقبال المستثمرين"]
     )
-    texts = ["ارتفاع الذهب إلى 30 دولار", "ارتفاع الذهب إلى 20 دولار", "هل تراجع الذهب؟"]
+    texts = ["ارتفاع الذهب إلى 30 دولار", "ارتفاع الذهب إلى 20 دولار", "هل ارتفع الذهب؟"]
     found = [Found(-rank, tokenizer(text).input_ids) for rank, text in enumerate(texts)]
     asked = [Asked(), Asked("question", 9), Asked(word="القمح")]
     rows = [teachers.Passage(one, [article], [[]], [found]) for one in asked]
