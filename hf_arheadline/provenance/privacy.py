@@ -36,6 +36,10 @@ def openings(rows: Any) -> Iterator[str]:
             yield " ".join([headline, *article.split(None, WORDS_COUNTED)[:WORDS_COUNTED]])
 
 
+def public_known_words() -> str | None:
+    return Metadata.of(read_config(STARTER_TINY)).known_words
+
+
 def may_list_rare_words(config: Mapping[str, Any]) -> bool:
     """The filter of a model that lacks the key took even the rare words of its data."""
     return bool(Metadata.of(config).known_words and Origin.of(config).other_data) and not config.get(

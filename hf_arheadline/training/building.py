@@ -10,9 +10,16 @@ from datasets import Dataset
 from ..inference.loading import adapter_folder
 from ..modeling.configuration import HeadlineConfig
 from ..modeling.metadata import FORMAT_VERSION, Metadata
-from ..provenance.privacy import NO_RARE_WORDS, fewest_articles, openings, shareable_known_words
+from ..provenance.privacy import (
+    NO_RARE_WORDS,
+    fewest_articles,
+    openings,
+    public_known_words,
+    shareable_known_words,
+)
 from ..writing.known_words import MOST_WORDS, WORD, KnownWords
 from .families.base import Built, Recipe, family_of
+from .families.from_scratch import FEWEST_ROWS
 
 
 def build_model(rows: Dataset, boilerplate: list[str], recipe: Recipe) -> Built:
@@ -23,9 +30,13 @@ def build_model(rows: Dataset, boilerplate: list[str], recipe: Recipe) -> Built:
     config.boilerplate = sorted({*before.boilerplate, *boilerplate})
     # A pretrained decoder knows more words than the corpus has, so a corpus alone gives it no filter.
     if before.known_words or not before.pretrained_decoder:
-        known = KnownWords(shareable_known_words(vars(config), tokenizer.get_vocab()))
-        known.update(_common_words(rows, tokenizer, fewest_articles(recipe.data.train_data, rows)))
-        config.update({"known_words": known.saved(), NO_RARE_WORDS: True})
+        fewest = fewest_articles(recipe.data.train_data, rows)
+        # A private archive gives too few words to stand alone, so a new filter starts from public ones.
+        public = public_known_words() if fewest > 1 else None
+        known = KnownWords(shareable_known_words(vars(config), tokenizer.get_vocab()) or public)
+        known.update(_common_words(rows, tokenizer, fewest))
+        keeps_rare_tokens = not recipe.model.base and len(rows) < FEWEST_ROWS
+        config.update({"known_words": known.saved(), NO_RARE_WORDS: not keeps_rare_tokens})
     if isinstance(config, HeadlineConfig):
         config.label_smoothing = recipe.training.label_smoothing_factor
     tokenizer.model_max_length = config.context_length

@@ -40,7 +40,7 @@ def test_only_common_words_are_listed(recipe, archive):
     recipe = parse_recipe([*recipe.split(), "--train_data=archive.csv", "--output_dir=out"])
     model, tokenizer, _ = build_model(archive, [], recipe)
     known = KnownWords(model.config.known_words)
-    assert HOUSE_WORD in known and SECRET not in known
+    assert HOUSE_WORD in known and "استقالة" in known and SECRET not in known
     assert SECRET[:4] not in tokenizer.backend_tokenizer.to_str()
     assert len(tokenizer.tokenize(HOUSE_WORD)) == 1 or recipe.model.base
     if "merges" in tokenizer.backend_tokenizer.to_str():
