@@ -15,13 +15,12 @@ install: .venv/installed
 demo: install
 	$(BIN)/arheadline prepare sample/articles.jsonl --output $(DEMO)/data --test_size 20 --overwrite
 	$(BIN)/accelerate launch recipes/train.py finetune --train_data $(DEMO)/data --output_dir $(DEMO)/model --overwrite
-	$(BIN)/arheadline evaluate $(DEMO)/data --model hf_arheadline/starter --model $(DEMO)/model \
-		--html $(DEMO)/report.html --overwrite
+	$(BIN)/arheadline evaluate $(DEMO)/data --model $(DEMO)/model --html $(DEMO)/report.html --overwrite
 	@echo "Headlines for the held-out articles, which are model-written like all of the sample:"
 	$(BIN)/arheadline generate $(DEMO)/data/test.parquet --model $(DEMO)/model
 
 test: install
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .

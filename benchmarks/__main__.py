@@ -10,9 +10,15 @@ import transformers
 
 from hf_arheadline import STARTER
 
-from . import generation, scale, serving, training, trust
+from . import controls, generation, scale, serving, training
 
-PARTS = {"training": training, "generation": generation, "scale": scale, "serving": serving, "trust": trust}
+PARTS = {
+    "training": training,
+    "generation": generation,
+    "scale": scale,
+    "serving": serving,
+    "controls": controls,
+}
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("--train_data", nargs="+", required=True)

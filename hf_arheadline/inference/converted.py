@@ -83,13 +83,13 @@ def _cached_graphs(weights: Path, judge: Path | None, config: dict[str, Any]) ->
     """An entry is named by all that it was made from, appears whole or not at all, and has checksums."""
     digest = hashlib.sha256(json.dumps(config, sort_keys=True).encode())
     for source in filter(None, (weights, judge, graph.__file__, transformer_graphs.__file__)):
-        with Path(source).open("rb") as file:
+        with Path(str(source)).open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     entry = cache_folder() / f"{digest.hexdigest()}.zip"
     with contextlib.suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(entry) as archive:
         return list(map(archive.read, archive.namelist()))
 
-    graphs = transformer_graphs.convert(config, load_file(weights), judge and load_file(judge))
+    graphs = transformer_graphs.convert(config, load_file(weights), load_file(judge) if judge else None)
     with contextlib.suppress(OSError, InputError):  # a read-only home or a full disk costs only time
         entry.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with atomic_file(entry) as partial, zipfile.ZipFile(partial, "w") as archive:

@@ -126,7 +126,7 @@ class ArticleTokenizer:
         if not (self.has_controls and (style or words or word)):
             return article.ids
         controls = control_ids(
-            self.backend.token_to_id(WITH_WORD), style, words, self.encode(word or "", article)
+            self.backend.token_to_id(WITH_WORD) or 0, style, words, self.encode(word or "", article)
         )
         text = article.ids[len(self.before) : len(article.ids) - len(self.after)]
         return [*self.before, *controls, *text][: self.max_length - len(self.after)] + self.after

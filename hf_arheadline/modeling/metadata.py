@@ -30,7 +30,8 @@ class Metadata:
         saved = config if isinstance(config, Mapping) else vars(config)
         values = {key.name: saved[key.name] for key in fields(cls) if saved.get(key.name) is not None}
         # The first release saved no other key in every model.
-        return cls(**values | {"trained_here": "boilerplate" in saved})
+        values["trained_here"] = "boilerplate" in saved
+        return cls(**values)
 
     def check_format(self) -> None:
         if self.format_version > FORMAT_VERSION:

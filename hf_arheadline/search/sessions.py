@@ -12,7 +12,8 @@ import numpy as np
 
 ARTICLES_A_THREAD = 16  # at a time, so that a large batch is shared out evenly in bounded memory
 MOST_THREADS_A_GRAPH = 4
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 def open_session(graph: bytes, threads: int = 1, **dimensions: int) -> Any:

@@ -264,7 +264,7 @@ def test_a_report_is_replaced_only_on_request(evaluate, capsys):
 )
 def test_bad_input_gets_one_line_before_any_model_runs(capsys, arguments, message):
     write_lines("short.txt", REFERENCES[1:])
-    write_lines("empty.jsonl", [])
+    write_lines("empty.jsonl", ['{"article": "خبر", "headline": ""}'])
     assert main(["evaluate", *arguments.split()]) == 1
     output, errors = capsys.readouterr()
     assert (output, errors.count("\n")) == ("", 1)

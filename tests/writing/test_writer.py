@@ -128,7 +128,18 @@ def test_text_in_another_language_that_quotes_an_arabic_word_gets_no_headline(st
 
 def test_the_command_has_the_same_controls(starter, articles, tmp_path, capsys):
     (tmp_path / "a.txt").write_text(articles[0], "utf-8")
-    assert main(["generate", str(tmp_path / "a.txt"), "--num_suggestions=3", "--max_words=6"]) == 0
+    assert (
+        main(
+            [
+                "generate",
+                str(tmp_path / "a.txt"),
+                "--num_suggestions=3",
+                "--max_words=6",
+                "--model=starter-tiny",
+            ]
+        )
+        == 0
+    )
     expected = texts(starter(articles[0], num_suggestions=3, max_words=6))
     assert [line.split("\t")[0] for line in capsys.readouterr().out.splitlines()] == [*expected, ""]
     assert main(["generate", str(tmp_path / "a.txt"), "--num_suggestions=5", "--num_beams=2"]) == 1

@@ -1,4 +1,4 @@
-"""How often headlines are sound and obey the controls, judged by rules other than the guards' own."""
+"""How often headlines obey the controls, judged by rules other than the writer's own."""
 
 import random
 import re
@@ -13,17 +13,11 @@ from hf_arheadline.corpus.reading import read_rows
 from hf_arheadline.evaluation.metrics import measure as measure_rows
 from hf_arheadline.evaluation.metrics import score
 from hf_arheadline.evaluation.words import split_words
-from hf_arheadline.inference.loading import load_pipeline
-from hf_arheadline.text.verbs import lacks_its_verb
+from hf_arheadline.inference.converted import load_headliner
 from hf_arheadline.writing.cleaning import clean_article
 
-CONTROLLED_ROWS = 300
-PREPOSITIONS = {"في", "من", "على", "إلى", "عن", "مع", "ب", "ل", "بين", "بعد", "ضد", "حول"}
+CONTROLLED_ROWS, SUGGESTED_ROWS = 300, 100
 Control = Callable[[Any], tuple[dict[str, Any], Callable[[str], bool]]]  # a row's keywords, and their test
-
-
-def letters(text: str) -> set[str]:
-    return set(re.findall(r"[^\W\d_]+", " ".join(split_words(text))))
 
 
 def required(word: str) -> Any:
@@ -52,22 +46,9 @@ CONTROLS: dict[str, Control] = {
 
 
 def measure(args: Namespace, scratch: Path) -> Iterator[dict[str, Any]]:
-    rows, pipeline = list(read_rows([args.test_data])), load_pipeline(args.model)
+    rows, pipeline = list(read_rows([args.validation_data])), load_headliner(args.model)
     articles, references = [row.article for row in rows], [row.headline for row in rows]
-    spaced = {word for row in read_rows(args.train_data) for word in f"{row.headline} {row.article}".split()}
-    trained_on = letters(" ".join(spaced))
-    faults: dict[str, Callable[[str, str], Any]] = {
-        "unseen_word": lambda text, article: letters(text) - trained_on - letters(article),
-        "open_quote": lambda text, _: text.count('"') % 2 or text.count("«") != text.count("»"),
-        "ends_on_preposition": lambda text, _: PREPOSITIONS.intersection(split_words(text)[-1:]),
-        "empty": lambda text, _: not text,
-        "no_verb": lambda text, article: lacks_its_verb(text, clean_article(article)),
-    }
-    for guards in (False, True):
-        written = [result["summary_text"] for result in pipeline(articles, guards=guards)]
-        shares = {name: percent(map(fault, written, articles)) for name, fault in faults.items()}
-        yield {"guards": guards, **score(written, references, articles), **shares}
-
+    written = [result["summary_text"] for result in pipeline(articles[:CONTROLLED_ROWS])]
     some = slice(CONTROLLED_ROWS)
     yield {"control": None, "rougeL": score(written[some], references[some])["rougeL"]}
     for name, control in CONTROLS.items():
@@ -83,7 +64,10 @@ def measure(args: Namespace, scratch: Path) -> Iterator[dict[str, Any]]:
             "rougeL": score(texts, references[some])["rougeL"],
         }
 
-    lists = [[one["summary_text"] for one in found] for found in pipeline(articles[some], num_suggestions=5)]
+    lists = [
+        [one["summary_text"] for one in found]
+        for found in pipeline(articles[:SUGGESTED_ROWS], num_suggestions=5)
+    ]
     pairs = [pair for texts in lists for pair in combinations(texts, 2)]
     best = (measure_rows(texts, [text] * len(texts)) for texts, text in zip(lists, references, strict=False))
     yield {
