@@ -16,6 +16,8 @@ MAX_TITLE_LENGTH = 120
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff]")
 _TATWEEL_AS_DASH = re.compile(r"ـ(?<!\Sـ)ـ*+(?=\s)")
 _SENTENCE_END = re.compile(r"[.!?؟](?<!\b\w\.)(?<!\.\.) ")  # not after an initial or an ellipsis
+# A model copies «2,371,675» whole, and only a part of «2 371 675». «12 500» may be two numbers.
+_SPACED_NUMBER = re.compile(r"(?<!\d )(?<![\d.,])\d{1,3}(?:(?: \d{3}){2,6}| 0\d\d)(?! ?\d)")
 _LINK_TO_SELF = re.compile(  # it spells out the headline
     r"رابط (?:الخبر|المقال|الموضوع)[^:.\n]{0,30}:.*"
     r"|The post .{1,200} (?:appeared first|first appeared) on .*|ظهرت المقالة .{1,200} أولا على .*"
@@ -46,6 +48,7 @@ def split_sentences(text: str) -> Iterator[str]:
     for part in unwrapped(without_certain_yeh(text)):
         for block in _BLOCK.finditer(part):
             plain = _LINK_TO_SELF.sub("", _plain_text(block[0]))
+            plain = _SPACED_NUMBER.sub(lambda number: number[0].replace(" ", ","), plain)
             for line in _SENTENCE_END.sub(lambda end: end[0] + "\n", plain).splitlines():
                 if words := line.split():
                     yield " ".join(words)

@@ -265,3 +265,16 @@ def test_the_first_sentence_costs_only_the_start(monkeypatch, unit):
     monkeypatch.setattr(cleaning, "normalize", lambda text: read.append(len(text)) or text)
     assert next(cleaning.split_sentences(unit * 100_000)).startswith((STORY, "كلمة كلمة"))
     assert sum(read) < 5000
+
+
+@pytest.mark.parametrize(
+    ("number", "expected"),
+    [
+        ("2 371 675", "2,371,675"),
+        ("12 000", "12,000"),
+        ("12 500", "12 500"),
+        ("05 123 456 78", "05 123 456 78"),
+    ],
+)
+def test_a_number_that_is_surely_grouped_by_spaces_gets_commas(number, expected):
+    assert clean_article(f"بلغ العدد {number} هذا العام") == f"بلغ العدد {expected} هذا العام"
