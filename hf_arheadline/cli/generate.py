@@ -95,7 +95,7 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--judge",
         action=argparse.BooleanOptionalAction,
-        help="let the learnt judge choose among the beams (default: for the starter and its fine-tunes)",
+        help="let the learnt judge choose among the beams (default: where the model has one)",
     )
     add("--max_words", type=int, metavar="N", help="a whole headline of at most so many words")
     add("--max_characters", type=int, metavar="N", help="a whole headline of at most so many characters")

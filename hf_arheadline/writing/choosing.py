@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from .interfaces import Article, Headline, Judge
 
 # Chosen on validation articles, with model-made labels.
-SCORE_WEIGHT = 0.3  # of the model's own score, beside the judge's probability
+SCORE_WEIGHT = 0.5  # of the model's own score, beside the judge's probability
 CONFIDENT = 0.8  # from here on, the model's first choice stands without a look at the others
 DOUBTFUL = 0.4
 

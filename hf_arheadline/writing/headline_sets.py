@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from .controls import Controls
 from .interfaces import Settings
+from .names import main_name
 from .writer import Job, Writer
 
 ALERT_WORDS = 7
@@ -22,5 +23,6 @@ def write_set(writer: Writer, jobs: Sequence[Job], settings: Settings) -> None:
         return other.headlines[0].text
 
     for job in jobs:
+        name = main_name(" ".join(job.article.sentences), job.headlines[0].text)
         job.alert = written(job, Controls(max_words=ALERT_WORDS))
-        job.search = written(job, Controls(max_characters=SEARCH_CHARACTERS))
+        job.search = written(job, Controls(max_characters=SEARCH_CHARACTERS, required_word=name))

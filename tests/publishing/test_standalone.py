@@ -25,8 +25,10 @@ def test_every_architecture_runs_with_transformers_alone(saved, publish, hub, sa
     AutoModelForSeq2SeqLM.from_pretrained(STARTER).save_pretrained(tmp_path / "starter")
     expected = {}
     for name, source in {**{name: str(saved / name) for name in models}, "starter": STARTER}.items():
-        summarizer = pipeline("summarization", model=source, quantize=False)  # as without ONNX Runtime
+        # As without ONNX Runtime.
+        summarizer = pipeline("summarization", model=source, quantize=False, judge=False)
         expected[name] = [summarizer(articles, **settings) for settings in CALLS]
+    assert (tmp_path / "starter" / "judge-1.safetensors").is_file()
     models["starter"] = str(tmp_path / "starter")
     assert any(guarded != free for guarded, free, *_ in expected.values())
 
