@@ -22,16 +22,16 @@ class Answer(NamedTuple):
     seconds: float
 
 
-def send(port: int, bodies: Iterable[bytes], clients: int, path: bytes = b"/summarize") -> list[Answer]:
+def send(port: int, bodies: Iterable[bytes], clients: int) -> list[Answer]:
     """Each client keeps one connection. They share the server's cores, so they do as little as they can."""
     waiting, answers = enumerate(bodies), {}
-    head = b"POST %s HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n"
+    head = b"POST /summarize HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n"
 
     async def client() -> None:
         reader, writer = await asyncio.open_connection("127.0.0.1", port)
         for number, body in waiting:
             began = time.perf_counter()
-            writer.write(head % (path, len(body)) + body)
+            writer.write(head % len(body) + body)
             headers = await reader.readuntil(b"\r\n\r\n")
             answer = await reader.readexactly(int(re.search(rb"Content-Length: (\d+)", headers)[1]))
             answers[number] = Answer(int(headers.split()[1]), answer, time.perf_counter() - began)

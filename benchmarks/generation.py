@@ -25,7 +25,7 @@ from .commands import run_command
 from .peers import translators
 
 ROUNDS = 3
-IN_BATCHES, SINGLY, ON_THE_DESK = 512, 100, 50  # articles
+IN_BATCHES, SINGLY, ON_THE_DESK = 400, 60, 40  # articles
 PEER_TOKENS = 128
 
 
@@ -85,7 +85,10 @@ def measure(args: Namespace, scratch: Path) -> Iterator[dict[str, Any]]:
         }
         yield {"mode": "singly", **rates(SINGLY, systems)}
 
-        seconds = sorted(answer.seconds for answer in send(port, bodies[:ON_THE_DESK], 1, b"/desk"))
+        five = [
+            json.dumps({"inputs": text, "parameters": {"num_suggestions": 5}}).encode() for text in articles
+        ]
+        seconds = sorted(answer.seconds for answer in send(port, five[:ON_THE_DESK], 1))
         yield {
             "five_suggestions_seconds": [round(seconds[int(share * len(seconds))], 2) for share in (0.5, 0.9)]
         }
