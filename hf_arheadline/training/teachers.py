@@ -5,12 +5,12 @@ On a GPU, other processes read the coming passages and judge the last headlines 
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice, pairwise
 from multiprocessing import get_context
-from multiprocessing.pool import AsyncResult, Pool
 from typing import Any
 
 import numpy as np
@@ -78,7 +78,9 @@ class Teachers:
         searches = [ModelSearch(model, quantize=False) for model in self.models]
         for search in searches:
             search.refresh()
-        with get_context("fork").Pool(self.helpers) if self.helpers else nullcontext() as pool:
+        # A `Pool` ends its workers by SIGTERM, which one that has inherited a handler may survive.
+        processes = ProcessPoolExecutor(self.helpers, get_context("fork")) if self.helpers else nullcontext()
+        with processes as pool:
             ahead: Any = partial(_map_ahead, pool, self.helpers) if pool else map
             read = ahead(partial(read_passages, self.readers), parts)
             searched = (self._search(searches, rows) for rows in read)
@@ -180,11 +182,13 @@ def consensus(headlines: Sequence[str]) -> str:
     return headlines[agreement.index(max(agreement))]
 
 
-def _map_ahead(pool: Pool, most: int, work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
-    """As `pool.imap`, which would take all the items at once, and in another thread."""
-    waiting: deque[AsyncResult[Any]] = deque()
+def _map_ahead(
+    pool: ProcessPoolExecutor, most: int, work: Callable[[Any], Any], items: Iterable[Any]
+) -> Iterator[Any]:
+    """As `pool.map`, which would take all the items at once."""
+    waiting: deque[Future[Any]] = deque()
     for item in items:
-        waiting.append(pool.apply_async(work, [item]))
-        if len(waiting) > most or waiting[0].ready():
-            yield waiting.popleft().get()
-    yield from (result.get() for result in waiting)
+        waiting.append(pool.submit(work, item))
+        if len(waiting) > most or waiting[0].done():
+            yield waiting.popleft().result()
+    yield from (future.result() for future in waiting)
