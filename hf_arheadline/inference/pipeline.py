@@ -35,7 +35,7 @@ class HeadlinePipeline(Headliner, Pipeline):
         converts = metadata.trained_here and is_convertible(config.to_dict())
         is_tuned = converts or config.model_type == PointerConfig.model_type
         if kwargs.get("device") is None and not getattr(model, "hf_device_map", None):
-            # A tuned search is faster on a CPU. Apple's GPUs have not been tested, so they must be asked for.
+            # These searches were tuned and timed on a CPU. Apple's GPUs are untested, so must be asked for.
             wants_gpu = model.device.type == "cpu" and not is_tuned and torch.cuda.is_available()
             kwargs["device"] = torch.device("cuda") if wants_gpu else model.device
         self.default_batch_size = kwargs.get("batch_size") or (

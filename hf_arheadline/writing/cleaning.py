@@ -4,9 +4,7 @@ import re
 from collections.abc import Container, Iterable, Iterator
 from hashlib import blake2b
 
-from .arabic import MARKS as MARKS
-from .arabic import normalize as normalize
-from .arabic import without_certain_yeh
+from .arabic import normalize, without_certain_yeh
 from .bylines import byline_end
 from .markup import MARKUP, unwrapped, without_markdown, without_markup
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from transformers import AutoTokenizer
 
 from hf_arheadline.text.bpe import train_bpe
-from hf_arheadline.writing.cleaning import normalize
+from hf_arheadline.writing.arabic import normalize
 
 seeded = settings(derandomize=True, deadline=None, max_examples=200, database=None)
 

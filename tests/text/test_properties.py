@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from hf_arheadline.text.bpe import train_bpe
 from hf_arheadline.text.normalization import build_normalizer
-from hf_arheadline.writing.cleaning import clean_article, normalize
+from hf_arheadline.writing.arabic import normalize
+from hf_arheadline.writing.cleaning import clean_article
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 
