@@ -6,9 +6,8 @@ import transformers
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, pipelines
 
 from .inference.auto import AutoHeadlineModel
-from .inference.pipeline import HeadlinePipeline
 from .modeling.metadata import Metadata
-from .publishing.publishable import Publishable
+from .publishing.publishable import Publishable, PublishablePipeline
 from .shipping import CUSTOM_NETWORKS, names_shipped_pipeline
 
 STOCK_NETWORKS = (
@@ -60,7 +59,7 @@ for known in (*CUSTOM_NETWORKS, *STOCK_NETWORKS):
 # transformers 5 refuses the task by name before it looks in its registry.
 pipelines.REMOVED_TASKS.pop("summarization", None)
 pipelines.PIPELINE_REGISTRY.register_pipeline(
-    "summarization", pipeline_class=HeadlinePipeline, pt_model=AutoHeadlineModel, type="text"
+    "summarization", pipeline_class=PublishablePipeline, pt_model=AutoHeadlineModel, type="text"
 )
 # Otherwise saving a pipeline copies its source file, which does not run alone.
-del HeadlinePipeline._registered_impl
+del PublishablePipeline._registered_impl

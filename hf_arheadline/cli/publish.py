@@ -1,11 +1,10 @@
 """`arheadline publish`: upload a model to the Hub, or write what would be uploaded."""
 
 import argparse
-import tempfile
 from itertools import islice
 from pathlib import Path
 
-from ..corpus.disk import naming_full_disk
+from ..corpus.disk import temporary_folder
 from ..corpus.known.catalog import CORPORA
 from ..corpus.reading import ReadOptions, Row
 from ..errors import InputError
@@ -31,19 +30,16 @@ def main(argv: list[str]) -> None:
 
     if args.repo_id is not None:
         check_repo_id(args.repo_id)
-    repository = None if args.export else Repository(args.repo_id, branch=args.revision)
+    repository = None if args.export else Repository(args.repo_id, args.public, branch=args.revision)
     source = local_folder(args.model)
     if repository is None:
         with exporting_to(args.export, source, args.overwrite) as folder:
             export(source, folder, options)
         print(f"Exported {args.export}")
         return
-    with (
-        naming_full_disk(f"a copy of the model in {tempfile.gettempdir()}", "free some space, or set TMPDIR"),
-        tempfile.TemporaryDirectory(prefix="arheadline-") as scratch,
-    ):
-        export(source, Path(scratch), options)  # first, so that a refusal leaves no empty repository
-        repository.publish(Path(scratch), args.public)
+    with temporary_folder("the model") as folder:
+        export(source, folder, options)  # first, so that a refusal leaves no empty repository
+        repository.publish(folder)
     print(f"Published {repository.url}")
 
 

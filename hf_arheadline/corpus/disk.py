@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from ..errors import InputError
@@ -22,6 +22,18 @@ def naming_full_disk(target: object, advice: str = "free some space and try agai
         if error.errno not in _NO_ROOM:
             raise
         raise InputError(f"cannot write {target}: {os.strerror(error.errno).lower()}; {advice}") from error
+
+
+def naming_full_tmpdir(copied: str) -> AbstractContextManager[None]:
+    target = f"a copy of {copied} in {tempfile.gettempdir()}"
+    return naming_full_disk(target, "free some space, or set TMPDIR")
+
+
+@contextmanager
+def temporary_folder(copied: str) -> Iterator[Path]:
+    """Yield an empty folder under TMPDIR. `copied` names what goes into it, for when the disk is full."""
+    with naming_full_tmpdir(copied), tempfile.TemporaryDirectory(prefix="arheadline-") as scratch:
+        yield Path(scratch)
 
 
 @contextmanager

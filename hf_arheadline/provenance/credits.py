@@ -1,5 +1,7 @@
 """Whom to credit for each corpus that an origin can name, and on what terms."""
 
+from collections.abc import Iterable
+
 from ..corpus.known.catalog import CORPORA, KnownCorpus
 
 _PRESS_REPOSITORIES = (
@@ -38,3 +40,7 @@ _OF_THE_STARTER = (
     ),
 )
 CREDITS = CORPORA | {corpus.name: corpus for corpus in _OF_THE_STARTER}
+
+
+def corpora_of(names: Iterable[str]) -> list[KnownCorpus]:
+    return [CREDITS[name] for name in names if name in CREDITS]

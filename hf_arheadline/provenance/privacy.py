@@ -13,14 +13,12 @@ from ..modeling.metadata import Metadata
 from ..writing.known_words import WORD, KnownWords
 from .origin import Origin, marks_of
 from .recognition import recognise
+from .records import read_json
 
 FEWEST_ARTICLES = 10  # also of a sentence that counts as boilerplate
+FEWEST_ROWS = 20  # a smaller corpus has no common words, so its vocabulary keeps the rare ones
 WORDS_COUNTED = 300  # of each article
-NO_RARE_WORDS = "no_rare_words"  # the config key of a model whose filter was built by this rule
-PRIVATE_VOCABULARY = (
-    "This model's vocabulary spells out words of its archive that may be rare, such as %s. "
-    "Before you make it public, train it again with this release, which leaves rare words out"
-)
+NO_RARE_WORDS = "no_rare_words"  # the config key of a model whose vocabulary and filter both keep this rule
 
 
 def fewest_articles(inputs: list[str] | None, rows: Any) -> int:
@@ -40,17 +38,10 @@ def public_known_words() -> str | None:
     return Metadata.of(read_config(STARTER_TINY)).known_words
 
 
-def may_list_rare_words(config: Mapping[str, Any]) -> bool:
-    """The filter of a model that lacks the key took even the rare words of its data."""
-    return bool(Metadata.of(config).known_words and Origin.of(config).other_data) and not config.get(
-        NO_RARE_WORDS
-    )
-
-
 def shareable_known_words(config: Mapping[str, Any], tokens: Iterable[str]) -> str | None:
     """The model's filter, or else its public part: a bundled filter within it, and words that are tokens."""
     saved = Metadata.of(config).known_words
-    if not may_list_rare_words(config):
+    if not (saved and _may_list_rare_words(config)):
         return saved
     private, kept = KnownWords(saved), KnownWords()
     for public in _bundled_filters():
@@ -65,17 +56,33 @@ def shareable_known_words(config: Mapping[str, Any], tokens: Iterable[str]) -> s
 
 def private_tokens(config: Mapping[str, Any], tokens: Iterable[str]) -> list[str]:
     """Words of a private archive that may be rare, and that its model's vocabulary spells out."""
-    if not may_list_rare_words(config):
+    metadata = Metadata.of(config)
+    if metadata.pretrained_decoder or not _may_list_rare_words(config):  # a pretrained vocabulary is public
         return []
-    private, public = KnownWords(Metadata.of(config).known_words), _bundled_filters()
+    own, public = KnownWords(metadata.known_words), _bundled_filters()
     bundled = {word for folder in BUNDLED.values() for word in _whole_words(tokens_of(Path(folder)))}
-    words = set(_whole_words(tokens)) - bundled
-    return sorted(word for word in words if word in private and not any(word in known for known in public))
+    words = (word for word in set(_whole_words(tokens)) - bundled if not any(word in one for one in public))
+    return sorted(words, key=lambda word: (word not in own, word))  # whole words before mere beginnings
+
+
+def vocabulary_leak(folder: Path) -> str | None:
+    """Why the saved model must stay private, where it must."""
+    if not (words := private_tokens(read_json(folder / "config.json"), tokens_of(folder))):
+        return None
+    return (
+        f"the model's vocabulary spells out words of a private archive that may be rare, such as "
+        f"{', '.join(words[:3])}. Keep it in a private repository, or train a new model from scratch on "
+        f"{FEWEST_ROWS} rows or more, which leaves rare words out"
+    )
 
 
 def tokens_of(folder: Path) -> list[str]:
     file = folder / "tokenizer.json"
     return list(Tokenizer.from_file(str(file)).get_vocab()) if file.exists() else []
+
+
+def _may_list_rare_words(config: Mapping[str, Any]) -> bool:
+    return Origin.of(config).other_data and not config.get(NO_RARE_WORDS)
 
 
 def _whole_words(tokens: Iterable[str]) -> list[str]:

@@ -16,7 +16,7 @@ from ..errors import InputError
 from ..evaluation.comparison import BASELINE, METRIC_TITLES
 from ..inference.batches import headlines_for
 from ..inference.converted import load_headliner
-from ..provenance.credits import CREDITS
+from ..provenance.credits import CREDITS, corpora_of
 from ..provenance.origin import Origin
 from ..provenance.records import read_json
 from .files import CARD
@@ -62,6 +62,11 @@ def card_text(folder: Path, source: Path | None, origin: Origin, run: Run, optio
     return _generated(folder, origin, run, options)
 
 
+def terms_text(origin: Origin) -> str:
+    terms = _render("terms.md.jinja", origin=origin, corpora=corpora_of(origin.corpora))
+    return f"# This model's data and its terms\n\n{terms}"
+
+
 def own_card(folder: Path) -> ModelCard | None:
     """Notes, and the cards that peft and the stock trainer leave with their local paths, name no task."""
     text = (folder / CARD).read_bytes().decode("utf-8-sig", "replace") if (folder / CARD).is_file() else ""
@@ -80,8 +85,8 @@ def name_repository(folder: Path, repo_id: str) -> None:
 
 def choose_license(origin: Origin, asked: str | None) -> str | None:
     """A corpus's share-alike licence binds the model. Any other is its owner's to state."""
-    for corpus in (CREDITS[name] for name in origin.corpora if name in CREDITS):
-        if "-sa-" in corpus.license:
+    for corpus in corpora_of(origin.corpora):
+        if corpus.binds_models:
             if asked not in (None, corpus.license):
                 raise InputError(
                     f"this model learnt from {corpus.title}, so its licence is {corpus.license}, not {asked}"
@@ -106,7 +111,7 @@ def _generated(folder: Path, origin: Origin, run: Run, options: CardOptions) -> 
         if options.test_rows:
             measurements.append(on_test_rows(pipeline, options.test_data or "", options.test_rows))
         examples = [(_lead(row.article), text) for row, text in headlines_for(pipeline, options.examples)]
-    corpora = [CREDITS[name] for name in origin.corpora if name in CREDITS]
+    corpora = corpora_of(origin.corpora)
     name = options.repo_id.rpartition("/")[2] if options.repo_id else "Arabic headline model"
     metadata = ModelCardData(
         language="ar",

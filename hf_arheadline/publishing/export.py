@@ -21,13 +21,7 @@ from ..inference.judge import judge_file
 from ..inference.loading import load_model
 from ..modeling.metadata import Metadata
 from ..provenance.origin import Origin, origin_of
-from ..provenance.privacy import (
-    PRIVATE_VOCABULARY,
-    may_list_rare_words,
-    private_tokens,
-    shareable_known_words,
-    tokens_of,
-)
+from ..provenance.privacy import shareable_known_words, tokens_of, vocabulary_leak
 from ..provenance.records import (
     RECIPE,
     RESULTS,
@@ -38,8 +32,8 @@ from ..provenance.records import (
     write_json,
 )
 from ..shipping import ENTRY, flat_code, ship_code
-from .card import CardOptions, Run, card_text, own_card
-from .files import CARD, COMPANIONS, MODEL_FILES, SETTINGS, WEIGHTS
+from .card import CardOptions, Run, card_text, own_card, terms_text
+from .files import CARD, COMPANIONS, MODEL_FILES, SETTINGS, TERMS, WEIGHTS
 from .hub import local_folder
 
 logger = logging.getLogger(__name__)
@@ -92,18 +86,19 @@ def complete_saved(model: Any, folder: Path, options: CardOptions, earlier: Orig
 
 
 def _complete(folder: Path, source: Path | None, origin: Origin, options: CardOptions) -> None:
-    """Add the code and the card. `source` has the card and the run's records, where they still hold."""
+    """Add the code, the terms and the card. `source` has the card and records, where they still hold."""
     origin = origin.including(options.trained_on)
     for file in _files(folder, SETTINGS):
         write_json(file, public_settings(read_json(file)))
     config: dict[str, Any] = read_json(folder / "config.json") | {"origin": asdict(origin)}
     if judge := judge_file(source or folder, Metadata.of(config).judge):
         _copy([judge], folder)
-    if may_list_rare_words(config):
-        if words := private_tokens(config, tokens := tokens_of(folder)):
-            logger.warning(PRIVATE_VOCABULARY, ", ".join(words[:3]))
-        config["known_words"] = shareable_known_words(config, tokens)
+    if known_words := shareable_known_words(config, tokens_of(folder)):
+        config["known_words"] = known_words
     write_json(folder / "config.json", config | ship_code(folder, config["model_type"]))
+    if leak := vocabulary_leak(folder):
+        logger.warning("Warning: %s", leak)
+    (folder / TERMS).write_bytes(terms_text(origin).encode())
 
     run = Run()
     if source and not origin.trained_elsewhere:
@@ -153,7 +148,7 @@ def _replaceable_files(output: Path, overwrite: bool) -> list[Path]:
     files = sorted(output.iterdir()) if output.exists() else []
     is_export = (entry := output / f"{ENTRY}.py").is_file()
     code = flat_code([entry]) if is_export else ()
-    ours = (*MODEL_FILES, CARD, *code)
+    ours = (*MODEL_FILES, CARD, TERMS, *code)
     for file in files:
         if not (is_export and file.is_file() and any(fnmatch(file.name, pattern) for pattern in ours)):
             raise InputError(f"{output} holds files that are not from an export, such as {file.name}")

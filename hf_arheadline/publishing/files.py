@@ -4,6 +4,7 @@ from ..inference.checkpoints import ADAPTER_BASE, ADAPTER_CONFIG, ADAPTER_WEIGHT
 from ..provenance.records import RECIPE, RESULTS
 
 CARD = "README.md"
+TERMS = "DATA_TERMS.md"  # they are in the card too, but a stock `Trainer` writes its own card over ours
 WEIGHTS = ("model.safetensors", "model-*-of-*.safetensors", "model.safetensors.index.json")
 SETTINGS = ("config.json", "generation_config.json", "tokenizer_config.json")
 # What a model needs beside the files that it saves itself.

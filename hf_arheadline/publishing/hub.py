@@ -22,8 +22,8 @@ from huggingface_hub.utils import httpx, validate_repo_id
 
 from ..bundled import model_path
 from ..errors import InputError
-from ..inference.checkpoints import check_model, read_config
-from ..provenance.privacy import PRIVATE_VOCABULARY, private_tokens, tokens_of
+from ..inference.checkpoints import check_model
+from ..provenance.privacy import vocabulary_leak
 from .card import name_repository
 from .files import ADAPTER_FILES, CARD, MODEL_FILES
 
@@ -31,41 +31,49 @@ logger = logging.getLogger(__name__)
 
 
 class Repository:
-    """Making one checks what can be checked without the network."""
+    """Making one checks what can be checked without the network. `public` is asked of a new one."""
 
-    def __init__(self, repo_id: str, token: str | None = None, branch: str | None = None) -> None:
+    def __init__(
+        self, repo_id: str, public: bool, token: str | None = None, branch: str | None = None
+    ) -> None:
         check_repo_id(repo_id)
         if not (token := (token or get_token() or "").strip()):
             raise InputError("no Hub token: run `hf auth login`, or set HF_TOKEN to a token that may write")
         if not (token.isascii() and token.isprintable()):  # the client's own error would print it
             raise InputError("the Hub token has characters that no token has; copy it again")
-        self.id, self.branch, self.api = repo_id, branch, HfApi(token=token)
+        self.id, self.is_public, self.branch, self.api = repo_id, public, branch, HfApi(token=token)
 
-    def publish(self, folder: Path, public: bool, message: str | None = None, **commit: Any) -> CommitInfo:
+    def check_privacy(self, folder: Path) -> None:
+        if self.is_public and (leak := vocabulary_leak(folder)):
+            raise InputError(f"not uploading to {self.id} as a public repository: {leak}")
+
+    def publish(self, folder: Path, message: str | None = None, **commit: Any) -> CommitInfo:
         """The Hub checks the card first, so that a mistyped licence leaves no empty repository."""
-        if public and (words := private_tokens(read_config(str(folder)), tokens_of(folder))):
-            raise InputError(PRIVATE_VOCABULARY % ", ".join(words[:3]))
+        self.check_privacy(folder)
         with _explained("the Hub did not accept the card"), _where_served():
             ModelCard.load(folder / CARD, ignore_metadata_errors=True).validate()
-        self.open(public)
+        self.open()
         name_repository(folder, self.id)
         return self.upload(folder, message or "Upload the model", **commit)
 
-    def open(self, public: bool) -> None:
+    def open(self) -> None:
         """Create it where it is new, and make sure that the token may write to it."""
         with _explained(f"cannot open {self.id} on the Hub"):
-            self.url = self.api.create_repo(self.id, private=not public, exist_ok=True)
+            self.url = self.api.create_repo(self.id, private=not self.is_public, exist_ok=True)
             self.id = self.url.repo_id  # with its owner
             with _where_served():
                 self.api.auth_check(self.id, write=True)
             if self.branch:
                 self.api.create_branch(self.id, branch=self.branch, exist_ok=True)
             with _where_served():
-                if self.api.model_info(self.id).private is public:
-                    logger.warning("%s exists, and stays %s", self.id, "private" if public else "public")
+                if self.api.model_info(self.id).private is self.is_public:
+                    self.is_public = not self.is_public
+                    visibility = "public" if self.is_public else "private"
+                    logger.warning("%s exists, and stays %s", self.id, visibility)
 
     def upload(self, folder: Path, message: str, **commit: Any) -> CommitInfo:
         """One commit, so that the repository holds the old model or the new one and never a mixture."""
+        self.check_privacy(folder)
         files = {file.name: file for file in sorted(folder.iterdir())}
         with _explained(f"the upload to {self.id} failed"):
             stale = []  # an earlier model's files would be loaded in place of the new ones

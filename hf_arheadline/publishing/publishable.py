@@ -1,6 +1,5 @@
-"""Make a loaded model's `save_pretrained` and `push_to_hub` give what `arheadline publish` gives."""
+"""Make `save_pretrained` and `push_to_hub`, of a model or a pipeline, give what `arheadline publish` does."""
 
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -8,8 +7,11 @@ from typing import Any
 from huggingface_hub import CommitInfo
 from transformers import PreTrainedModel
 
+from ..corpus.disk import temporary_folder
 from ..inference.checkpoints import NO_HUB_KERNELS, weights_digest
+from ..inference.pipeline import HeadlinePipeline
 from ..modeling.metadata import Metadata
+from ..provenance.credits import corpora_of
 from ..provenance.origin import Origin
 from ..provenance.records import read_json
 
@@ -26,6 +28,7 @@ class Publishable(PreTrainedModel):
         origin = Metadata.of(model.config).origin or {}
         if "weights_digest" not in origin:  # so that training from here on shows
             model.config.origin = {**origin, "weights_digest": weights_digest(model)}
+        model.add_model_tags(_data_tags(model))  # which are all that a stock `Trainer` puts in its own card
         return loaded
 
     def save_pretrained(
@@ -62,6 +65,7 @@ class Publishable(PreTrainedModel):
         tags: Sequence[str] | None = None,
         license: str | None = None,
         trained_on: Sequence[str] = (),
+        tokenizer: Any = None,
         **commit: Any,
     ) -> CommitInfo:
         """A new repository is private by default. `license` and `trained_on` are `publish`'s."""
@@ -71,11 +75,29 @@ class Publishable(PreTrainedModel):
 
         if hasattr(self, "peft_config"):
             raise ValueError("merge the adapter into the model first, as with `merge_and_unload()`")
-        repository = Repository(repo_id, token if isinstance(token, str) else None, revision)
-        options = CardOptions(
-            repo_id, license, tuple(trained_on), tags=(*(self.model_tags or ()), *(tags or ()))
+        repository = Repository(
+            repo_id, private is False, token if isinstance(token, str) else None, revision
         )
-        with tempfile.TemporaryDirectory(prefix="arheadline-") as scratch:
-            super().save_pretrained(scratch, max_shard_size=max_shard_size)
-            complete_saved(self, Path(scratch), options)
-            return repository.publish(Path(scratch), private is False, commit_message, **commit)
+        own_tags = [tag for tag in self.model_tags or () if tag not in _data_tags(self)]
+        options = CardOptions(repo_id, license, tuple(trained_on), tags=(*own_tags, *(tags or ())))
+        with temporary_folder("the model") as folder:
+            PreTrainedModel.save_pretrained(self, folder, max_shard_size=max_shard_size)
+            if tokenizer is not None:
+                tokenizer.save_pretrained(folder)
+            complete_saved(self, folder, options)
+            return repository.publish(folder, commit_message, **commit)
+
+
+class PublishablePipeline(HeadlinePipeline):
+    """The stock `push_to_hub` would put a generic card in place of the model's."""
+
+    def push_to_hub(self, repo_id: str, **kwargs: Any) -> CommitInfo:
+        if not Metadata.of(self.model.config).trained_here:
+            return super().push_to_hub(repo_id, **kwargs)
+        return Publishable.push_to_hub(self.model, repo_id, tokenizer=self.tokenizer, **kwargs)
+
+
+def _data_tags(model: Any) -> list[str]:
+    corpora = corpora_of(Origin.of(vars(model.config)).corpora)
+    licences = [f"license:{corpus.license}" for corpus in corpora if corpus.binds_models]
+    return [*licences[:1], *(f"dataset:{corpus.hub_id}" for corpus in corpora if corpus.hub_id)]

@@ -11,21 +11,28 @@ from ..inference.loading import adapter_folder
 from ..modeling.configuration import HeadlineConfig
 from ..modeling.metadata import FORMAT_VERSION, Metadata
 from ..provenance.privacy import (
+    FEWEST_ROWS,
     NO_RARE_WORDS,
     fewest_articles,
     openings,
+    private_tokens,
     public_known_words,
     shareable_known_words,
 )
 from ..writing.known_words import MOST_WORDS, WORD, KnownWords
 from .families.base import Built, Recipe, family_of
-from .families.from_scratch import FEWEST_ROWS
+from .families.from_scratch import FromScratch
 
 
 def build_model(rows: Dataset, boilerplate: list[str], recipe: Recipe) -> Built:
     """The family's model and tokenizer, with what the pipeline needs to know of the corpus."""
     model, tokenizer, _ = built = recipe.model.build(rows, recipe)
     config, before = model.config, Metadata.of(model.config)
+    vocabulary = tokenizer.get_vocab()
+    if isinstance(recipe.model, FromScratch):
+        keeps_rare_tokens = len(rows) < FEWEST_ROWS
+    else:  # it has the vocabulary of its base
+        keeps_rare_tokens = bool(private_tokens(vars(config), vocabulary))
     config.format_version = FORMAT_VERSION
     config.boilerplate = sorted({*before.boilerplate, *boilerplate})
     # A pretrained decoder knows more words than the corpus has, so a corpus alone gives it no filter.
@@ -33,9 +40,8 @@ def build_model(rows: Dataset, boilerplate: list[str], recipe: Recipe) -> Built:
         fewest = fewest_articles(recipe.data.train_data, rows)
         # A private archive gives too few words to stand alone, so a new filter starts from public ones.
         public = public_known_words() if fewest > 1 else None
-        known = KnownWords(shareable_known_words(vars(config), tokenizer.get_vocab()) or public)
+        known = KnownWords(shareable_known_words(vars(config), vocabulary) or public)
         known.update(_common_words(rows, tokenizer, fewest))
-        keeps_rare_tokens = not recipe.model.base and len(rows) < FEWEST_ROWS
         config.update({"known_words": known.saved(), NO_RARE_WORDS: not keeps_rare_tokens})
     if isinstance(config, HeadlineConfig):
         config.label_smoothing = recipe.training.label_smoothing_factor

@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 class Pushing(TrainerCallback):
     """Does nothing unless it is asked for, and acts only in the first process."""
 
-    def __init__(self, args: HeadlineTrainingArguments) -> None:
+    def __init__(self, args: HeadlineTrainingArguments, base: str | None) -> None:
         """Open the repository, so that a missing token or permission shows before any work is done."""
         self.folder, self.repository = Path(args.output_dir or ""), None
         self.sending: Thread | None = None
@@ -35,10 +35,16 @@ class Pushing(TrainerCallback):
         if args.public and args.hub_private_repo:
             raise InputError("public and hub_private_repo contradict each other")
         if args.process_index == 0:
-            self.repository = Repository(
-                args.hub_model_id or self.folder.resolve().name, args.hub_token, args.hub_revision
-            )
-            self.repository.open(public=args.public or args.hub_private_repo is False)
+            name, public = args.hub_model_id or self.folder.resolve().name, args.hub_private_repo is False
+            self.repository = Repository(name, public or args.public, args.hub_token, args.hub_revision)
+            if base:
+                self.check_privacy(Path(base))
+            self.repository.open()
+
+    def check_privacy(self, model: Path) -> None:
+        """Refuse now what every upload of the run would be refused for."""
+        if self.repository:
+            self.repository.check_privacy(model)
 
     def on_save(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         # The run's last checkpoint is followed at once by its model.

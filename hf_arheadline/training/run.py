@@ -46,12 +46,13 @@ def _train(recipe: Recipe, folder: RunFolder, callbacks: Sequence[TrainerCallbac
     args = recipe.training
     transformers.logging.disable_progress_bar()
     datasets.disable_progress_bars()
-    pushing, interruption = Pushing(args), Interruption()
+    pushing, interruption = Pushing(args, recipe.model.base), Interruption()
     tune_process(args)
     transformers.set_seed(args.seed)
     with args.main_process_first(local=args.save_on_each_node, desc="building the start of the run"):
         if args.should_save:
             build_start(folder, recipe)
+    pushing.check_privacy(folder.path / START)
     teach(folder.path, recipe)
 
     trainer = load_trainer(folder, recipe, [*callbacks, interruption, pushing])

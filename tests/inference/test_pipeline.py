@@ -114,4 +114,6 @@ def test_importing_the_package_is_what_brings_the_task_back():
         "import hf_arheadline\n"
         "print(pipelines.check_task('summarization')[1]['impl'].__name__)"
     )
-    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "HeadlinePipeline"
+    assert (
+        subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "PublishablePipeline"
+    )

@@ -8,7 +8,6 @@ import yaml
 from huggingface_hub import ModelCard
 from markdown_it import MarkdownIt
 from safetensors.torch import load_file, save_file
-from transformers import AutoTokenizer
 
 from hf_arheadline import STARTER
 from hf_arheadline.cli.main import main
@@ -41,7 +40,7 @@ def test_nothing_private_is_exported(trained, publish, sample, tmp_path):
     publish(model, "--export", output)
     assert {file.name for file in output.iterdir() if file.suffix != ".py"} == {
         *("README.md", "config.json", "generation_config.json", "model.safetensors", "recipe.yaml"),
-        *("tokenizer.json", "tokenizer_config.json", "train_results.json"),
+        *("tokenizer.json", "tokenizer_config.json", "train_results.json", "DATA_TERMS.md"),
     }
     texts = [" ".join(row[key].split()[:5]) for row in sample for key in ("article", "headline")]
     for file in output.iterdir():
@@ -62,14 +61,34 @@ def test_a_rare_private_name_cannot_be_tested(base, model, publish, tmp_path):
     assert ("استقالتهم" in published) == ("استقالتهم" in known) == bool(base)
 
 
-def test_a_vocabulary_with_private_names_is_not_made_public(model, publish, hub):
-    tokenizer = AutoTokenizer.from_pretrained(model)
-    tokenizer.add_tokens("▁الزعطوطي")
-    tokenizer.save_pretrained(model)
+@pytest.fixture(params=["with a filter", "without one"])
+def leaking(model, request):
+    """A model whose vocabulary took a rare name from a private archive."""
+    saved = json.loads((model / "tokenizer.json").read_bytes())
+    vocabulary = saved["model"]["vocab"]
+    vocabulary["▁الزعطوطي"] = vocabulary.pop(max(vocabulary, key=vocabulary.get))
+    (model / "tokenizer.json").write_text(json.dumps(saved))
     (known := KnownWords()).update(["الزعطوطي"])
-    edit(model / "config.json", known_words=known.saved())
-    assert "such as الزعطوطي" in publish(model, "desk/news", "--public", fails=True)
+    edit(model / "config.json", known_words=known.saved() if request.param == "with a filter" else None)
+    return model
+
+
+def test_a_vocabulary_with_private_names_is_not_made_public(leaking, publish, hub):
+    assert "الزعطوطي" in publish(leaking, "desk/news", "--public", fails=True)
     assert not hub.repos
+    existing = hub.add("desk/open", private=False)
+    assert "الزعطوطي" in publish(leaking, "desk/open", fails=True) and not existing.commits
+    assert "الزعطوطي" in publish(leaking, "desk/closed") and hub.repos["desk/closed"].commits
+
+
+def test_nor_is_a_model_that_is_trained_from_it(leaking, publish, hub, tmp_path, capsys):
+    flags = ["train", "finetune", "--train_data=sample/articles.jsonl", f"--model_name_or_path={leaking}"]
+    flags += ["--max_train_samples=24", "--max_eval_samples=2", "--max_steps=1", "--risk_share=0"]
+    flags += ["--use_cpu", "--report_to=none", f"--output_dir={tmp_path / 'tuned'}"]
+    assert main([*flags, "--push_to_hub", "--public"]) == 1
+    assert "الزعطوطي" in capsys.readouterr().err and not hub.repos
+    assert main(flags) == 0
+    assert "الزعطوطي" in publish(tmp_path / "tuned", "desk/news", "--public", fails=True)
 
 
 def test_the_card_has_what_training_measured(trained, publish, tmp_path):

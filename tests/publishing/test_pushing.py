@@ -1,5 +1,6 @@
 """`train --push_to_hub`."""
 
+import json
 import shlex
 
 import pytest
@@ -61,6 +62,13 @@ def test_only_the_end_goes_to_a_public_branch(train, hub):
     train(hub_model_id="desk/other", hub_strategy="end", hub_revision="trial", public=True)
     repo = hub.repos["desk/other"]
     assert not repo.private and [commit[:2] for commit in repo.commits] == [("trial", "Upload the model")]
+
+
+def test_a_vocabulary_of_a_few_private_rows_stops_a_public_run(train, hub, sample, tmp_path):
+    rows = [row | {"headline": f"الزعطوطي: {row['headline']}"} for row in sample[:12]]
+    (few := tmp_path / "few.json").write_text(json.dumps(rows))
+    assert "الزعطوطي" in train(fails=True, public=True, train_data=few)
+    assert not hub.repos["desk/news"].commits and not list(tmp_path.glob("news/checkpoint-*"))
 
 
 @pytest.mark.parametrize(

@@ -53,6 +53,10 @@ def test_saving_and_pushing_give_what_publish_gives(name, request, publish, hub,
     model.save_pretrained(tmp_path / "saved")
     publish(source, "desk/command")
     model.push_to_hub("desk/python", commit_message="From a notebook")
+    transformers.pipeline("summarization", str(source)).push_to_hub("desk/piped")
+    piped, published = (hub.repos[f"desk/{name}"].files() for name in ("piped", "command"))
+    assert hub.repos["desk/piped"].private and piped.keys() == published.keys()
+    assert piped["README.md"].replace(b"piped", b"command") == published["README.md"]
     assert hub.repos["desk/python"].private and hub.repos["desk/python"].commits[0][1] == "From a notebook"
 
     for ours, theirs in (
@@ -84,6 +88,15 @@ def test_the_stock_trainer_outgrows_the_card(name, run, model, sample, publish, 
         assert OUTGROWN in made.text and made.data.eval_results is None
         assert "4,321" not in made.text and "0.125" not in made.text
     assert "XL-Sum" in made.text and made.data.license == "cc-by-nc-sa-4.0"
+
+
+def test_the_stock_trainers_upload_keeps_the_datas_terms(run, hub, tmp_path):
+    arguments = transformers.Seq2SeqTrainingArguments(tmp_path / "more", use_cpu=True)
+    transformers.Seq2SeqTrainer(AutoModelForSeq2SeqLM.from_pretrained(run), arguments).push_to_hub()
+    pushed = hub.repos["desk/more"].files()
+    assert b"Alhagri" in pushed["DATA_TERMS.md"] and b"for research only" in pushed["DATA_TERMS.md"]
+    tags = ModelCard(pushed["README.md"].decode()).data.tags
+    assert {"license:cc-by-nc-sa-4.0", "dataset:inparallel/saudinewsnet"} <= set(tags)
 
 
 def test_training_without_this_package_shows_too(run, publish, tmp_path):

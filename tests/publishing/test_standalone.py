@@ -76,7 +76,7 @@ def test_with_the_package_no_code_of_the_model_runs(saved, publish, hub, tmp_pat
         pipeline("summarization", model="desk/model"),
         load_pipeline("desk/model"),
     ):
-        assert type(summarizer) is HeadlinePipeline
+        assert isinstance(summarizer, HeadlinePipeline)
         assert summarizer(row["article"], guards=False)[0]["summary_text"] == row["headline"]
 
 

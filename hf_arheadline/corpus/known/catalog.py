@@ -22,6 +22,11 @@ class KnownCorpus:
     later_files: tuple[str, ...] = ()  # those after the test split's day, which only the split `all` has
 
     @property
+    def binds_models(self) -> bool:
+        """Whether its licence is share-alike, and so also that of a model that learns from it."""
+        return "-sa-" in self.license
+
+    @property
     def splits(self) -> tuple[str, ...]:
         return (*SPLITS, ALL) if self.later_files else SPLITS
 

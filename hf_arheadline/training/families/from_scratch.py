@@ -10,15 +10,13 @@ from transformers import PreTrainedTokenizerFast
 
 from ...errors import InputError
 from ...modeling.configuration import PointerConfig
-from ...provenance.privacy import fewest_articles, openings
+from ...provenance.privacy import FEWEST_ROWS, fewest_articles, openings
 from ...text.bpe import train_bpe
 from ...text.rare_tokens import without_rare_tokens
 from ...text.sentencepieces import from_sentencepiece, train_sentencepiece
 from ...text.words import train_words
 from ..arguments import POSITIVE, SHARE, key
 from .base import Family, Recipe
-
-FEWEST_ROWS = 20  # a smaller corpus has no common words, and its model learns it by heart
 
 
 @dataclass(frozen=True)
