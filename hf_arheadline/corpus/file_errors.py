@@ -11,6 +11,7 @@ Cause = Literal[
     "no_article",
     "no_article_column",
     "no_column",
+    "several_stories",
     "several_tables",
     "too_large",
     "uneven_row",

@@ -46,7 +46,7 @@ class Row:
     def place(self) -> str:
         """A short name to find the row by: "7", "Sheet2!7", or with its file where the input has several."""
         if self.layout.kind == "document":
-            return self.layout.file
+            return f"{self.layout.file}:{self.position + 1}" if self.position else self.layout.file
         place = f"{self.layout.sheet}!{self.position + 1}".removeprefix("!")
         is_only_file = self.layout.source in ("-", self.layout.file) or not self.layout.file
         return place if is_only_file else f"{self.layout.file}:{place}"

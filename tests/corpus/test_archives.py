@@ -210,6 +210,76 @@ def test_a_folder_with_a_file_for_each_story(tmp_path, ending):
     assert stories(tmp_path) == stories(tmp_path, need_headline=False) == EXPECTED
 
 
+def document(path, lines):
+    """`lines` are Markdown. A Word file gets the same headings as styles, and the same bold."""
+    if path.suffix == ".md":
+        return save(path, "\n\n".join(lines))
+    word = docx.Document()
+    for line in lines:
+        if level := len(line) - len(line.lstrip("#")):
+            word.add_heading(line[level:].strip(), level)
+        else:
+            word.add_paragraph().add_run(line.strip("*")).bold = line.startswith("**")
+    word.save(path)
+    return path
+
+
+NEWS = [
+    ("وزارة النقل تطلق حافلات كهربائية جديدة", "أعلنت وزارة النقل إطلاق 40 حافلة كهربائية في العاصمة."),
+    ("وزير الصحة يفتتح مستشفى جديدا للأطفال", "افتتح وزير الصحة مستشفى للأطفال بسعة 200 سرير."),
+    ("أمطار غزيرة على السواحل الشمالية غدا", "قالت هيئة الأرصاد إن أمطارا غزيرة ستهطل غدا."),
+]
+(TITLE_1, LEAD_1), (TITLE_2, LEAD_2), (TITLE_3, LEAD_3) = NEWS
+MORE = "وأضاف الوزير أن المشروع يخدم ستة أحياء في مرحلته الأولى."
+
+
+@pytest.mark.parametrize("ending", ["md", "docx"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [f"# {TITLE_1}", LEAD_1, f"# {TITLE_2}", LEAD_2, f"# {TITLE_3}", LEAD_3],
+        ["# نشرة أخبار الصباح", f"## {TITLE_1}", LEAD_1, f"## {TITLE_2}", LEAD_2, f"## {TITLE_3}", LEAD_3],
+        ["# محليات", f"## {TITLE_1}", LEAD_1, f"## {TITLE_2}", LEAD_2, "# الطقس", f"## {TITLE_3}", LEAD_3],
+        [f"**{TITLE_1}**", LEAD_1, f"**{TITLE_2}**", LEAD_2, f"**{TITLE_3}**", LEAD_3],
+    ],
+    ids=["headings", "under a title", "under desks", "bold"],
+)
+def test_headlines_divide_a_document_into_stories(tmp_path, ending, lines):
+    path = document(tmp_path / f"today.{ending}", lines)
+    assert stories(path) == stories(path, need_headline=False) == NEWS
+    assert [row.place for row in read_rows([path])] == [str(path), f"{path}:2", f"{path}:3"]
+
+
+@pytest.mark.parametrize("ending", ["md", "docx"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [f"# {TITLE_1}", LEAD_1, MORE, f"## {TITLE_2}", LEAD_2, "## حالة الطقس", LEAD_3],
+        [f"# {TITLE_1}", "## الخلفية", LEAD_1, "## ردود الفعل", LEAD_2],
+        [f"# {TITLE_1}", LEAD_1, "# ردود الفعل", LEAD_2, "# ستة أحياء في المرحلة الأولى", MORE],
+        [f"**{TITLE_1}**", LEAD_1, "**متى يبدأ تشغيل الحافلات في العاصمة؟**", LEAD_2],
+    ],
+    ids=["lower level", "no lead", "same level", "interview"],
+)
+def test_subheadings_leave_one_story(tmp_path, ending, lines):
+    [(headline, article)] = stories(document(tmp_path / f"story.{ending}", lines))
+    assert headline == TITLE_1 and article == " ".join(line.strip("#* ") for line in lines[1:])
+
+
+@pytest.mark.parametrize("ending", ["md", "docx"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [f"# {TITLE_1}", LEAD_1, f"# {TITLE_2}", LEAD_2, "# ردود الفعل", MORE],
+        ["# نشرة الصباح", "هذه أبرز أخبار اليوم.", f"## {TITLE_1}", LEAD_1, f"## {TITLE_2}", LEAD_2],
+    ],
+    ids=["mixed", "after an introduction"],
+)
+def test_headings_that_may_be_either_are_named(tmp_path, ending, lines):
+    with pytest.raises(InputError, match=f"not clear whether «{TITLE_2}» starts another story"):
+        stories(document(tmp_path / f"today.{ending}", lines))
+
+
 def test_a_document_without_a_headline_is_named(tmp_path, caplog):
     assert stories(save(tmp_path / "a.txt", EXPECTED[0][1])) == [("", EXPECTED[0][1])]
     assert "a.txt has no headline" in caplog.text

@@ -7,7 +7,7 @@ import { FAULTS } from "./strings.js";
 
 const SILENCE_SECONDS = 20; // after which the page gives up on the server
 const UPLOAD_BYTES_A_SECOND = 100_000; // a file gets that much longer
-const WITH_REASON = ["bad_file", "file_uneven_row", "failed"]; // these also offer the server's own words
+const WITH_REASON = ["bad_file", "file_several_stories", "file_uneven_row", "failed"]; // these also offer the server's own words
 let apiKey = tabStore.get("key");
 
 export class Fault extends Error {

@@ -150,6 +150,7 @@ export const FAULTS = {
   file_gone: ["تعذّر فتح الملف. اختره من جديد، واختر ملفات لا مجلدًا.", "The file could not be opened. Choose it again, and choose files, not a folder."],
   file_no_article_column: ["لم يُعرف أيّ الأعمدة فيه الأخبار. اختره من القائمة.", "It is not clear which column holds the articles. Choose it from the list."],
   file_no_column: ["هذا العمود ليس في الملف. اختر غيره من القائمة.", "The file has no such column. Choose another from the list."],
+  file_several_stories: ["لم يتضح أفي الملف خبر واحد أم عدة أخبار. اجعل عنوان كل خبر بنمط «عنوان 1» والعناوين الفرعية نصًا عاديًا، أو احفظ كل خبر في ملف.", "It is not clear whether the file has one story or several. Give each headline the style Heading 1 and make subheadings plain text, or save each story in its own file."],
   file_several_tables: ["في الملف عدة جداول. اختر أحدها من القائمة.", "The file has several tables. Choose one from the list."],
   file_no_article: ["لا أخبار في هذا الملف. اختر ملفًا آخر.", "This file holds no article. Choose another."],
   file_encoding: ["لم يُعرف ترميز الملف. احفظه بصيغة xlsx أو CSV UTF-8 ثم اختره.", "The file's encoding is not clear. Save it as xlsx or as CSV UTF-8, and choose that."],

@@ -1,13 +1,13 @@
-"""The story in a document's paragraphs, whose heading or first line may be its headline."""
+"""The stories in a document's paragraphs, whose heading or first line may be its headline."""
 
 import logging
 import re
 from itertools import pairwise
-from typing import NamedTuple
 
 from ...writing.bylines import begins_story
 from ..columns import ReadOptions, find_columns
 from ..file_errors import FileError
+from .headings import BOLD, FEWEST_WORDS, TITLE, USUAL_WORDS, Paragraph, split_stories
 from .records import Cells
 
 logger = logging.getLogger(__name__)
@@ -15,12 +15,7 @@ logger = logging.getLogger(__name__)
 _LABEL = re.compile(r"(?m)^[ \t]*\[?(\w[\w ]{0,24}?) ?(?:\]:?|:(?!//))")
 _HEADLINE_LABEL = re.compile(r"(?i)^(?:العنوان|عنوان الخبر|title|headline) ?: *")
 _ADDRESS = re.compile(r"https?://\S+")
-_USUAL_WORDS, _MOST_WORDS = 16, 40  # of a headline
-
-
-class Paragraph(NamedTuple):
-    text: str
-    heading: int = 0  # its level, or 0 for body text
+_MOST_WORDS = 40  # of a headline
 
 
 def text_stories(text: str, name: str, need_headline: bool) -> list[Cells]:
@@ -34,6 +29,8 @@ def stories_of(paragraphs: list[Paragraph], name: str, need_headline: bool) -> l
     roles = [find_columns([text], ReadOptions()).keys() for text in top]
     if any({*cell, *beside} == {"article", "headline"} for cell, beside in pairwise(roles)):
         raise FileError(f"{name}: holds a table of stories; copy it to a spreadsheet and save that as .xlsx")
+    if several := split_stories(paragraphs, name):
+        return [_parted(story, 0) for story in several]
     return [_story(paragraphs, name, need_headline)]
 
 
@@ -45,7 +42,7 @@ def _story(paragraphs: list[Paragraph], name: str, need_headline: bool) -> Cells
     ][:4]
     for index in top:
         text, heading = paragraphs[index]
-        if heading == 1 or (heading and index == top[0]):
+        if heading in (TITLE, 1) or (heading not in (0, BOLD) and index == top[0]):
             return _parted(paragraphs, index)
         if len(text.split()) > 6:  # more than a section's name or a date, which may stand above a heading
             break
@@ -69,10 +66,10 @@ def _is_headline(line: str, next_line: str, stands_apart: bool, is_expected: boo
     """Where no headline is expected, a line that may begin the story stays in it."""
     words, is_sentence = len(line.split()), bool(re.search(r"(?<!\.)[.،,:؛]\s*$", line))
     if is_expected:
-        return words <= (_USUAL_WORDS if is_sentence else _MOST_WORDS)
+        return words <= (USUAL_WORDS if is_sentence else _MOST_WORDS)
     is_wrapped = not stands_apart and len(next_line) < 2 * len(line)
     goes_on = next_line.lstrip().startswith("و") and begins_story(next_line.lstrip()[1:])  # as in «وقال»
-    return 3 <= words <= _USUAL_WORDS and not (
+    return FEWEST_WORDS <= words <= USUAL_WORDS and not (
         is_sentence or is_wrapped or goes_on or begins_story(line.strip())
     )
 

@@ -10,12 +10,14 @@ from markdown_it.token import Token
 from ...writing.arabic import normalize
 from ..columns import ReadOptions, find_columns
 from ..file_errors import FileError
-from .documents import Paragraph, stories_of
+from .documents import stories_of
+from .headings import TITLE, Paragraph, emphasis_level
 from .records import Cells
 
 _FRONT_MATTER = re.compile(
     r"(?s)\s*(?:---[ \t]*\n(?P<yaml>\w[\w-]*:.*?)\n(?:---|\.\.\.)|\+\+\+\n(?P<toml>.*?)\n\+\+\+)[ \t]*\n"
 )
+_BOLD_LINE = re.compile(r"(\*\*|__)[^*_]+\1 *(\n|$)")
 
 
 def markdown_stories(text: str, name: str, need_headline: bool) -> list[Cells]:
@@ -25,11 +27,13 @@ def markdown_stories(text: str, name: str, need_headline: bool) -> list[Cells]:
     paragraphs, level = [], 0
     for token in MarkdownIt().enable("table").parse(text):
         if token.type in ("inline", "html_block", "code_block"):  # text that is indented counts as code
-            lines = "".join(map(_inline_text, token.children)) if token.children else token.content
-            paragraphs += [Paragraph(line, level) for line in [*lines.split("\n"), ""]]
+            plain = "".join(map(_inline_text, token.children)) if token.children else token.content
+            first, *rest = plain.split("\n")
+            level = level or emphasis_level(first, bool(_BOLD_LINE.match(token.content)))
+            paragraphs += [Paragraph(first, level), *map(Paragraph, [*rest, ""])]
         level = int(token.tag[1]) if token.type == "heading_open" else 0
     if column := find_columns(fields, ReadOptions()).get("headline"):
-        paragraphs.insert(0, Paragraph(title := fields.pop(column), 1))
+        paragraphs.insert(0, Paragraph(title := fields.pop(column), TITLE))
         paragraphs[1:] = [paragraph for paragraph in paragraphs[1:] if paragraph.text != title]
     return [fields | story for story in stories_of(paragraphs, name, need_headline)]
 

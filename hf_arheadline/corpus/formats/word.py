@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from ..files import OpenFile
-from .documents import Paragraph, stories_of
+from .documents import stories_of
+from .headings import TITLE, Paragraph, emphasis_level
 from .office import Element, open_package, parse_part
 from .records import Cells
 
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_LEVELS = {"title": TITLE, **{f"heading {level}": level for level in range(1, 10)}}
 _WORD_CHARACTERS = {
     f"{_WORD}{tag}": text for tag, text in (("br", "\n"), ("cr", "\n"), ("tab", " "), ("noBreakHyphen", "-"))
 }
@@ -31,12 +33,22 @@ def word_stories(file: OpenFile, need_headline: bool) -> list[Cells]:
         style = next(
             (names.get(used.get(f"{_WORD}val"), "") for used in paragraph.iter(f"{_WORD}pStyle")), ""
         )
-        level = 1 if style in ("title", "heading 1") else 2 if style.startswith("heading") else 0
         if style != "caption":
             text = "".join(_word_text(paragraph))
-            lines = [text.replace("\n", " ")] if level else text.split("\n")
-            paragraphs += [Paragraph(line, level) for line in [*lines, ""]]
+            if level := _LEVELS.get(style):
+                paragraphs.append(Paragraph(text.replace("\n", " "), level))
+            else:
+                is_bold = _is_bold(paragraph)
+                paragraphs += [Paragraph(line, emphasis_level(line, is_bold)) for line in text.split("\n")]
+            paragraphs.append(Paragraph(""))
     return stories_of(paragraphs, file.name, need_headline)
+
+
+def _is_bold(paragraph: Element) -> bool:
+    """Word has one switch for Latin text, and another for Arabic."""
+    runs = (run for run in paragraph.iter(f"{_WORD}r") if run.findtext(f"{_WORD}t", "").strip())
+    switches = (run.iter(f"{_WORD}b", f"{_WORD}bCs") for run in runs)
+    return all(any(one.get(f"{_WORD}val") not in ("0", "false") for one in some) for some in switches)
 
 
 def _word_text(paragraph: Element) -> Iterator[str]:
