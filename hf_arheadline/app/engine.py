@@ -95,8 +95,5 @@ class Engine:
 
 def _slow_batch_size(settings: Settings) -> int:
     """Small enough that an editor's request waits behind a file for a moment only."""
-    return (
-        max(1, BATCH_SIZE // 4 // settings["num_suggestions"])
-        if "num_suggestions" in settings
-        else BATCH_SIZE
-    )
+    suggestions = settings.get("num_suggestions")
+    return max(1, BATCH_SIZE // 4 // suggestions) if suggestions else BATCH_SIZE

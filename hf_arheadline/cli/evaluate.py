@@ -6,7 +6,6 @@ import logging
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from ..bundled import model_path
 from ..corpus.disk import atomic_file
@@ -49,14 +48,13 @@ def main(argv: list[str]) -> None:
     else:
         print(format_comparison(comparison))
     if args.html:
-        plotted = example_rows(len(rows), args.seed)[:EXAMPLES_PLOTTED]
-        maps = {
-            name: _attention_maps(
-                model, {row: (rows[row].article, systems[name].headlines[row]) for row in plotted}
-            )
-            for name, model in zip(names[len(args.predictions) :], models, strict=True)
-            if not is_decoder_only(model)
-        }
+        plotted, maps = example_rows(len(rows), args.seed)[:EXAMPLES_PLOTTED], {}
+        for name, model in zip(names[len(args.predictions) :], models, strict=True):
+            if not is_decoder_only(model):
+                from ..inference.attention import attention_maps  # brings in torch
+
+                pairs = [(rows[row].article, systems[name].headlines[row]) for row in plotted]
+                maps[name] = dict(zip(plotted, attention_maps(model, pairs), strict=True))
         page = render_report(comparison, rows, systems, args.data, maps)
         with atomic_file(args.html) as file:
             file.write_text(page, encoding="utf-8", errors="backslashreplace")
@@ -135,12 +133,6 @@ def _run_model(model: str, rows: Sequence[Row], args: argparse.Namespace) -> lis
     from ..inference.converted import load_headliner
 
     return [headline for _, headline in headlines_for(load_headliner(model, args.device), rows)]
-
-
-def _attention_maps(model: str, pairs: dict[int, tuple[str, str]]) -> dict[int, Any]:
-    from ..inference.attention import attention_maps  # brings in torch
-
-    return dict(zip(pairs, attention_maps(model, list(pairs.values())), strict=True))
 
 
 def _distinct_names(paths: Sequence[str]) -> list[str]:

@@ -8,11 +8,13 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import islice, repeat
 from pathlib import Path
 
-from ..corpus.preparing import SplitOptions, is_prepared, prepare
+from ..corpus.folder import is_prepared, prepared_input
+from ..corpus.preparing import SplitOptions, prepare
 from ..corpus.reading import ReadOptions, read_rows
 from ..errors import InputError
 from ..paper.systems import articles_a_second, run_system
 from ..paper.table import figures, markdown
+from ..provenance.records import read_json, write_json
 from ..training.recipe import parse_recipe
 from .options import add_read_options, between
 
@@ -26,10 +28,7 @@ def main(argv: list[str]) -> None:
     folder, names = args.output_dir, [Path(system).stem for system in args.systems]
     if len({*names, "data"}) <= len(names):
         raise InputError("the systems need different names, and none can be called data")
-    is_ready = len(args.train_data) == 1 and is_prepared(args.train_data[0])
-    if is_ready and args.validation_data:
-        raise InputError("a prepared folder has its own validation rows; give --validation_data to prepare")
-    data = Path(args.train_data[0]) if is_ready else folder / "data"
+    data = prepared_input(args.train_data, args.validation_data) or folder / "data"
     for system in args.systems:  # a wrong key shows now, and not after hours
         parse_recipe([system, f"--train_data={data}", f"--output_dir={folder}", *flags])
     rows = list(read_rows(args.test_data, ReadOptions.of(args)))
@@ -57,14 +56,13 @@ def _claim(folder: Path, command: dict[str, list[str]]) -> None:
     """Systems that were trained by different calls must have had the same data and budget."""
     saved = folder / "command.json"
     if saved.exists():
-        for name, before in json.loads(saved.read_bytes()).items():
+        for name, before in read_json(saved).items():
             if before != command.get(name):
                 raise InputError(f"cannot resume {folder}: {name} was {' '.join(before) or 'not given'}")
     elif folder.exists() and any(folder.iterdir()):
         raise InputError(f"{folder} holds other files. Name another --output_dir")
     else:
-        folder.mkdir(parents=True, exist_ok=True)
-        saved.write_text(json.dumps(command))
+        write_json(saved, command)
 
 
 def _parser() -> argparse.ArgumentParser:

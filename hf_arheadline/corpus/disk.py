@@ -11,6 +11,8 @@ from pathlib import Path
 from ..errors import InputError
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_NO_ROOM_IN_WORDS = ("No space left", "disk space", "quota exceeded")
+_FULL = 1 << 20  # free bytes
 
 
 @contextmanager
@@ -22,6 +24,21 @@ def naming_full_disk(target: object, advice: str = "free some space and try agai
         if error.errno not in _NO_ROOM:
             raise
         raise InputError(f"cannot write {target}: {os.strerror(error.errno).lower()}; {advice}") from error
+
+
+@contextmanager
+def naming_any_full_disk(folder: Path, advice: str) -> Iterator[None]:
+    """For work that other libraries do. Each has its own error, and torch's does not even name the cause."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        if folder.exists() and shutil.disk_usage(folder).free < _FULL:
+            raise InputError(f"no space is left for {folder}. {advice}") from error
+        if any(sign in f"{error} {error.__cause__}" for sign in _NO_ROOM_IN_WORDS):
+            raise InputError(f"no space is left for {folder} or for temporary files. {advice}") from error
+        raise
 
 
 def naming_full_tmpdir(copied: str) -> AbstractContextManager[None]:

@@ -10,14 +10,13 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path, PurePath
 from typing import IO
 
 from ..errors import InputError
-from .disk import naming_full_disk
+from .disk import naming_full_tmpdir, temporary_folder
 from .file_errors import FileError
 from .limits import MAX_EXPANSION, max_unpacked_bytes
 
@@ -87,7 +86,7 @@ def check_expansion(archive: zipfile.ZipFile, limit: int, name: str) -> None:
 def _copy_of(standard_input: IO[bytes]) -> IO[bytes]:
     """The copy stays open, because a table is read again when its column is added."""
     copy = tempfile.TemporaryFile()  # noqa: SIM115
-    with _room_for(STANDARD_INPUT):
+    with naming_full_tmpdir(STANDARD_INPUT):
         shutil.copyfileobj(standard_input, copy)
         copy.flush()
     return copy
@@ -127,22 +126,13 @@ def _copy_out(packed: IO[bytes] | gzip.GzipFile, name: str, inner: str, limit: i
         raise FileError(
             f"{name}: an archive inside an archive is not read; unpack the outer one", "unknown_kind"
         )
-    with (
-        packed,
-        tempfile.TemporaryDirectory(prefix="arheadline-") as folder,
-        Path(folder, "copy").open("w+b") as copy,
-    ):
-        with _room_for(name):
-            while chunk := packed.read(1 << 20):
-                copy.write(chunk)
-                if copy.tell() > limit:
-                    raise expands_too_far(name)
-            copy.seek(0)
+    with packed, temporary_folder(name) as folder, (folder / "copy").open("w+b") as copy:
+        while chunk := packed.read(1 << 20):
+            copy.write(chunk)
+            if copy.tell() > limit:
+                raise expands_too_far(name)
+        copy.seek(0)
         yield OpenFile(name, PurePath(inner).suffix.lower(), copy)
-
-
-def _room_for(name: str) -> AbstractContextManager[None]:
-    return naming_full_disk(f"a copy of {name} in {tempfile.gettempdir()}", "free some space, or set TMPDIR")
 
 
 def expands_too_far(name: str) -> FileError:

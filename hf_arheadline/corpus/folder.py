@@ -39,6 +39,15 @@ def is_prepared(path: str | Path) -> bool:
     return (Path(path) / MANIFEST).is_file()
 
 
+def prepared_input(inputs: Sequence[str], validation_inputs: Sequence[str] | None) -> Path | None:
+    """The prepared folder that a command was given to train on, in place of raw files."""
+    if not (len(inputs) == 1 and is_prepared(inputs[0])):
+        return None
+    if validation_inputs:
+        raise InputError("a prepared folder has its own validation rows; give --validation_data to prepare")
+    return Path(inputs[0])
+
+
 def load_prepared(path: str | Path) -> Prepared:
     """The rows hold no named file open, so any folder may be deleted while they are in use."""
     from datasets import DatasetDict

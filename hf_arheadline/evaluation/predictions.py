@@ -52,10 +52,8 @@ def _read_table(path: Path, rows: Sequence[Row]) -> list[str]:
     table = list(read_rows([str(path)], ReadOptions(article_column=HEADLINE_COLUMN), need_headline=False))
     if len(table) == len(rows) and (strays := sum(map(_is_for_another_article, table, rows))):
         logger.warning("%s: %d row(s) hold another article than the data does; check the order", path, strays)
-    column = HEADLINE_COLUMN
-    while (
-        table and f"{column}_new" in table[0].fields
-    ):  # as `generate` names its column beside an earlier one
+    column = HEADLINE_COLUMN  # beside an earlier one, `generate` adds to the name
+    while table and f"{column}_new" in table[0].fields:
         column += "_new"
     if column == HEADLINE_COLUMN:
         return [entry.article for entry in table]

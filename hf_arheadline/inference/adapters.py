@@ -18,6 +18,7 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM, GenerationConfig
 
 from ..bundled import BUNDLED, bundled_name
 from ..errors import InputError
+from ..modeling.configuration import WarmPointerConfig
 from .checkpoints import (
     ADAPTER_BASE,
     ADAPTER_WEIGHTS,
@@ -108,7 +109,8 @@ def encoder_weights(model: Any, name: str, pieces: list[int]) -> dict[str, Tenso
     """What a warm-started model takes from the encoder `name`, under the model's own names."""
     if model.config.model_type in MODEL_TYPES:
         return inherited_weights(model.config, name, pieces)
-    places = ["encoder.reader"] if hasattr(model.encoder, "reader") else ["encoder", "decoder"]
+    is_pointer = model.config.model_type == WarmPointerConfig.model_type
+    places = ["encoder.reader"] if is_pointer else ["encoder", "decoder"]
     weights: dict[str, Tensor] = {}
     for place in places:
         layers = model.get_submodule(place).config.num_hidden_layers

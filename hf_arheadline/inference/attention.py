@@ -40,13 +40,7 @@ def _attention_map(model: Any, tokens: ArticleTokenizer, text: str, headline: st
     ).get("cross_attentions")
     if not layers:
         return None
-    kinds = dict(
-        zip(
-            ("attention", "copying"),
-            layers if isinstance(model, HeadlineModel) else layers[-1:],
-            strict=False,
-        )
-    )
+    layers = layers if isinstance(model, HeadlineModel) else layers[-1:]
     source = article.ids[: layers[0].shape[3]]
     article_words, in_article = _words(source, tokens, article)
     headline_words, in_headline = _words(labels, tokens, article)
@@ -55,7 +49,7 @@ def _attention_map(model: Any, tokens: ArticleTokenizer, text: str, headline: st
     averaging = in_headline / in_headline.sum(1, keepdim=True).clamp_min(1)
     weights = {
         kind: (averaging @ layer[0, :, :, : len(source)].float().mean(0) @ in_article.T).tolist()
-        for kind, layer in kinds.items()
+        for kind, layer in zip(("attention", "copying"), layers, strict=False)
     }
     return {"article": article_words, "headline": headline_words, "weights": weights}
 

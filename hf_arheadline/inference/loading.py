@@ -11,7 +11,6 @@ from ..bundled import model_path
 from ..errors import InputError
 from ..modeling.configuration import HeadlineConfig
 from .auto import ADAPTER_BASE, AutoHeadlineModel
-from .checkpoints import check_model as check_model
 from .checkpoints import loading_quietly
 
 

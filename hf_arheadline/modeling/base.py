@@ -35,12 +35,8 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
         if isinstance(module, nn.Embedding | nn.EmbeddingBag):
             init.normal_(module.weight, std=self.embedding_std)
             if module.padding_idx is not None:
-                init.copy_(
-                    module.weight,
-                    module.weight.index_fill(
-                        0, torch.tensor(module.padding_idx, device=module.weight.device), 0
-                    ),
-                )
+                padding = torch.tensor(module.padding_idx, device=module.weight.device)
+                init.copy_(module.weight, module.weight.index_fill(0, padding, 0))
         elif isinstance(module, nn.Linear | nn.LSTM | nn.LSTMCell):
             inputs = module.in_features if isinstance(module, nn.Linear) else module.hidden_size
             for parameter in module.parameters():
@@ -162,9 +158,8 @@ class HeadlineModel(PreTrainedModel, GenerationMixin):
         A loss that is computed from the logits, such as the stock label smoothing, then finds no token
         impossible, and teaches what the model's own loss does.
         """
-        unknown = torch.ones_like(dense[:, 0], dtype=torch.bool).scatter(
-            1, copy_tokens, False
-        )  # (rows, vocabulary)
+        unknown = torch.ones_like(dense[:, 0], dtype=torch.bool)  # (rows, vocabulary)
+        unknown.scatter_(1, copy_tokens, False)
         unknown[:, self.encoder.lexicon.generated.long()] = False
         unknown[:, self.config.unk_token_id] = True
         share = dense[:, :, [self.config.unk_token_id]] / unknown.sum(1)[:, None, None]

@@ -1,3 +1,3 @@
-"""The documented home of `clean_article`, for those who call a network without the pipeline."""
+"""`clean_article`, for those who call a network without the pipeline."""
 
 from ..writing.cleaning import clean_article as clean_article

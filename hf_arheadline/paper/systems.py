@@ -9,9 +9,8 @@ from typing import Any
 
 import torch
 
-from ..corpus.disk import atomic_file
 from ..inference.loading import load_pipeline
-from ..provenance.records import RESULTS
+from ..provenance.records import RESULTS, read_json, write_json
 from ..training.recipe import parse_recipe
 from ..training.run import train
 
@@ -22,17 +21,12 @@ TIMED_ARTICLES, TIMED_THREADS = 128, 2
 def run_system(recipe: str, folder: Path, flags: Sequence[str], articles: list[str]) -> dict[str, Any]:
     """The record is kept in the model's folder, so that a later call finds the work done."""
     key = hashlib.sha256(json.dumps(articles).encode()).hexdigest()
-    if (folder / RECORD).exists() and (record := json.loads((folder / RECORD).read_bytes()))["key"] == key:
+    if (record := read_json(folder / RECORD)).get("key") == key:
         return record
     if not (folder / RESULTS).exists():
         train(parse_recipe([recipe, f"--output_dir={folder}", *flags]))
-    record = {
-        "key": key,
-        "training": json.loads((folder / RESULTS).read_bytes()),
-        **_measure(folder, articles),
-    }
-    with atomic_file(folder / RECORD) as new:
-        new.write_text(json.dumps(record, ensure_ascii=False), "utf-8", "backslashreplace")
+    record = {"key": key, "training": read_json(folder / RESULTS), **_measure(folder, articles)}
+    write_json(folder / RECORD, record)
     return record
 
 
@@ -59,11 +53,10 @@ def _unknown_share(pipeline: Any, articles: list[str], settings: dict[str, Any])
 
 def articles_a_second(folder: Path, articles: list[str]) -> float:
     """On a CPU whatever trained it, since that is where most headlines are written."""
-    pipeline, articles = load_pipeline(str(folder)), articles[:TIMED_ARTICLES]
-    threads, pipeline.device = torch.get_num_threads(), pipeline.model.cpu().device
+    pipeline, articles = load_pipeline(str(folder), "cpu"), articles[:TIMED_ARTICLES]
+    threads = torch.get_num_threads()
     torch.set_num_threads(TIMED_THREADS)
-    if hasattr(pipeline.model, "compile_search"):
-        pipeline.model.compile_search()
+    pipeline.warm_up()
     pipeline(articles[:2], guards=False)
     began = time.perf_counter()
     pipeline(articles, guards=False)

@@ -41,14 +41,14 @@ class Origin:
         return origin
 
     @property
-    def is_outgrown(self) -> bool:
+    def has_stale_card(self) -> bool:
         """Whether the weights have changed since their folder's card and figures were written."""
         return self.trained_elsewhere and not self.weights_digest
 
     def including(self, corpora: Iterable[str]) -> "Origin":
         return replace(self, corpora=sorted({*self.corpora, *corpora}))
 
-    def outgrown(self) -> "Origin":
+    def after_unrecorded_training(self) -> "Origin":
         """What still holds after training that kept no record: the terms of the earlier data."""
         return replace(
             self,
@@ -70,12 +70,12 @@ def origin_of(name: str, digest: str | None = None) -> Origin:
         has_changed = origin.weights_digest != (digest or weights_digest(load_model(name)[0]))
     else:  # a stock trainer leaves its arguments beside the model, and ours also leaves a recipe
         has_changed = Path(name, "training_args.bin").exists() and not read_recipe(Path(name))
-    return origin.outgrown() if has_changed else origin
+    return origin.after_unrecorded_training() if has_changed else origin
 
 
 def record_origin(config: Any, data: Any, base: str | None, train: Any, validation: Any) -> None:
     """For a run that is starting. `data` is its `DataArguments`; `train` and `validation` are its rows."""
-    corpora, other_data = recognise(data.train_data, marks_of(train))
+    corpora, other_data = recognise(data.train_data, sources_and_dates(train))
     start = _ancestry(base) if base else Origin()
     teachers = list(map(_ancestry, data.teacher or ()))
     if data.teacher_headlines and not teachers:
@@ -90,7 +90,7 @@ def record_origin(config: Any, data: Any, base: str | None, train: Any, validati
         rows=len(train),
     )
     if validation is not None:
-        corpus = sole_corpus(data.validation_data or data.train_data, marks_of(validation))
+        corpus = sole_corpus(data.validation_data or data.train_data, sources_and_dates(validation))
         origin = replace(origin, validation_corpus=corpus, validation_rows=len(validation))
     config.origin = asdict(origin)
     for key in ("auto_map", "custom_pipelines"):  # a published base names code that this run does not save
@@ -123,7 +123,7 @@ def _is_local(model: str) -> bool:
     return Path(model_path(model)).exists()
 
 
-def marks_of(rows: Any) -> Iterable[tuple[str, str]]:
+def sources_and_dates(rows: Any) -> Iterable[tuple[str, str]]:
     """The source and the date of each row of a data set, by which its corpus is recognised."""
     batches = rows.select_columns(["source", "date"]).iter(10_000)
     return (pair for batch in batches for pair in zip(batch["source"], batch["date"], strict=True))

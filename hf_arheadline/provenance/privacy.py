@@ -11,7 +11,7 @@ from ..bundled import BUNDLED, STARTER_TINY
 from ..inference.checkpoints import read_config
 from ..modeling.metadata import Metadata
 from ..writing.known_words import WORD, KnownWords
-from .origin import Origin, marks_of
+from .origin import Origin, sources_and_dates
 from .recognition import recognise
 from .records import read_json
 
@@ -23,11 +23,11 @@ NO_RARE_WORDS = "no_rare_words"  # the config key of a model whose vocabulary an
 
 def fewest_articles(inputs: list[str] | None, rows: Any) -> int:
     """In how many articles a word must stand to be listed. The known corpora are public."""
-    _, is_private = recognise(inputs or (), marks_of(rows))
+    _, is_private = recognise(inputs or (), sources_and_dates(rows))
     return FEWEST_ARTICLES if is_private else 1
 
 
-def openings(rows: Any) -> Iterator[str]:
+def counted_texts(rows: Any) -> Iterator[str]:
     """Each row's headline with the top of its article, which is where words are counted."""
     for batch in rows.iter(1000):
         for article, headline in zip(batch["article"], batch["headline"], strict=True):

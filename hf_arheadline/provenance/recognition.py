@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..corpus.known.catalog import known_corpus
 
 
-class Marks(NamedTuple):
+class Signature(NamedTuple):
     """How a corpus labels its sources, and the days that it covers."""
 
     first_day: str
@@ -20,9 +20,9 @@ _SAUDI_SOURCES = (
     "3alyoum aawsat aleqtisadiya aljazirah almadina alriyadh alwatan alweeam alyaum arreyadi arriyadiyah "
     "okaz sabq was"
 )
-MARKS = {
-    "saudinewsnet": Marks("2015-07-21", "2015-08-11", _SAUDI_SOURCES.split()),
-    "ant": Marks("2012-01-01", "2018-09-30", ("alarabia", "Jawhara FM", "skynews"), ("BBC", "CNN", "")),
+SIGNATURES = {
+    "saudinewsnet": Signature("2015-07-21", "2015-08-11", _SAUDI_SOURCES.split()),
+    "ant": Signature("2012-01-01", "2018-09-30", ("alarabia", "Jawhara FM", "skynews"), ("BBC", "CNN", "")),
 }
 SOURCES_WITHOUT_DATES = 3  # so many of a corpus's own labels are no chance
 
@@ -36,15 +36,15 @@ def recognise(inputs: Sequence[str], rows: Iterable[tuple[str, str]]) -> tuple[s
     for source, date in rows:
         days[source].add(date[:10])
     found, explained = set(), set()
-    for name, marks in MARKS.items():
+    for name, signature in SIGNATURES.items():
         # An outlet's own archive may use the same label, but it runs beyond the corpus's days.
         within = {
             source
             for source, dates in days.items()
-            if all(marks.first_day <= date <= marks.last_day for date in dates if date)
+            if all(signature.first_day <= date <= signature.last_day for date in dates if date)
         }
-        own = within.intersection(marks.own_sources)
+        own = within.intersection(signature.own_sources)
         if len(own) >= SOURCES_WITHOUT_DATES or any(any(days[source]) for source in own):
             found.add(name)
-            explained |= own | within.intersection(marks.common_sources)
+            explained |= own | within.intersection(signature.common_sources)
     return named | found, not days or explained != set(days)

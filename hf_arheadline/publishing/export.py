@@ -61,7 +61,8 @@ def export(source: Path, folder: Path, options: CardOptions) -> None:
     origin = origin_of(str(source), digest)
     if origin.trained_elsewhere and not options.trained_on:
         logger.warning("%s was trained further on data that it has no record of; see --trained_on", source)
-    _complete(folder, None if origin.is_outgrown else source, replace(origin, weights_digest=digest), options)
+    records = None if origin.has_stale_card else source
+    _complete(folder, records, replace(origin, weights_digest=digest), options)
 
 
 def complete_saved(model: Any, folder: Path, options: CardOptions, earlier: Origin | None = None) -> None:
@@ -75,10 +76,10 @@ def complete_saved(model: Any, folder: Path, options: CardOptions, earlier: Orig
             _copy(_files(source, COMPANIONS), folder)
         if Origin.of(config).weights_digest not in (None, digest):
             source = None
-        elif origin_of(str(source), digest).is_outgrown:
-            origin = origin.outgrown()
+        elif origin_of(str(source), digest).has_stale_card:
+            origin = origin.after_unrecorded_training()
     if origin.weights_digest != digest:
-        origin, source = origin.outgrown(), None
+        origin, source = origin.after_unrecorded_training(), None
         origin = replace(origin, local_base=bundled_name(model.name_or_path) or origin.local_base)
     if earlier and earlier.weights_digest == digest:  # whose card may have been edited since
         source = folder

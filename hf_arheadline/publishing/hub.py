@@ -50,7 +50,7 @@ class Repository:
     def publish(self, folder: Path, message: str | None = None, **commit: Any) -> CommitInfo:
         """The Hub checks the card first, so that a mistyped licence leaves no empty repository."""
         self.check_privacy(folder)
-        with _explained("the Hub did not accept the card"), _where_served():
+        with _explaining_errors("the Hub did not accept the card"), _optional_call():
             ModelCard.load(folder / CARD, ignore_metadata_errors=True).validate()
         self.open()
         name_repository(folder, self.id)
@@ -58,14 +58,14 @@ class Repository:
 
     def open(self) -> None:
         """Create it where it is new, and make sure that the token may write to it."""
-        with _explained(f"cannot open {self.id} on the Hub"):
+        with _explaining_errors(f"cannot open {self.id} on the Hub"):
             self.url = self.api.create_repo(self.id, private=not self.is_public, exist_ok=True)
             self.id = self.url.repo_id  # with its owner
-            with _where_served():
+            with _optional_call():
                 self.api.auth_check(self.id, write=True)
             if self.branch:
                 self.api.create_branch(self.id, branch=self.branch, exist_ok=True)
-            with _where_served():
+            with _optional_call():
                 if self.api.model_info(self.id).private is self.is_public:
                     self.is_public = not self.is_public
                     visibility = "public" if self.is_public else "private"
@@ -75,9 +75,9 @@ class Repository:
         """One commit, so that the repository holds the old model or the new one and never a mixture."""
         self.check_privacy(folder)
         files = {file.name: file for file in sorted(folder.iterdir())}
-        with _explained(f"the upload to {self.id} failed"):
+        with _explaining_errors(f"the upload to {self.id} failed"):
             stale = []  # an earlier model's files would be loaded in place of the new ones
-            with _where_served():
+            with _optional_call():
                 for file in self.api.model_info(self.id, revision=self.branch).siblings or ():
                     name = file.rfilename
                     if name not in files and any(fnmatch(name, one) for one in MODEL_FILES + ADAPTER_FILES):
@@ -100,12 +100,12 @@ def local_folder(model: str) -> Path:
     check_model(model := model_path(model))
     if Path(model).exists():
         return Path(model)
-    with _explained(f"cannot download {model}"):
+    with _explaining_errors(f"cannot download {model}"):
         return Path(snapshot_download(model, allow_patterns=[*MODEL_FILES, *ADAPTER_FILES, CARD]))
 
 
 @contextmanager
-def _where_served() -> Iterator[None]:
+def _optional_call() -> Iterator[None]:
     """A mirror may lack a call that is only a precaution."""
     try:
         yield
@@ -115,7 +115,7 @@ def _where_served() -> Iterator[None]:
 
 
 @contextmanager
-def _explained(failure: str) -> Iterator[None]:
+def _explaining_errors(failure: str) -> Iterator[None]:
     try:
         yield
     except (httpx.HTTPError, OSError, RuntimeError, ValueError, RevisionResolutionError) as error:

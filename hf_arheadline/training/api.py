@@ -1,14 +1,13 @@
 """`hf_arheadline.train`: the `train` command as a function."""
 
 import os
-import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from transformers import TrainerCallback
 
+from ..corpus.disk import temporary_folder
 from ..errors import InputError
 from . import run
 from .recipe import as_flags, parse_recipe
@@ -26,12 +25,12 @@ def train(
         if "train" not in splits:
             raise InputError(f"train_data has no train split, only {', '.join(splits)}")
         keys = {"validation_data": splits.get("validation")} | keys | {"train_data": splits["train"]}
-    with tempfile.TemporaryDirectory(prefix="arheadline-") as scratch:
+    with temporary_folder("the data") as scratch:
         files = {}
         for name in ("train_data", "validation_data"):
             rows: Any = keys.get(name)
             if hasattr(rows, "to_parquet"):
-                files[name] = str(Path(scratch, f"{name}.parquet"))
+                files[name] = str(scratch / f"{name}.parquet")
                 rows.to_parquet(files[name])
             elif rows and not all(isinstance(one, str | os.PathLike) for one in _listed(rows)):
                 raise InputError(f"{name} must be a path, a list of paths or a Dataset")

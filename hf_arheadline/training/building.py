@@ -13,8 +13,8 @@ from ..modeling.metadata import FORMAT_VERSION, Metadata
 from ..provenance.privacy import (
     FEWEST_ROWS,
     NO_RARE_WORDS,
+    counted_texts,
     fewest_articles,
-    openings,
     private_tokens,
     public_known_words,
     shareable_known_words,
@@ -78,7 +78,7 @@ def save_first_adapter(built: Built, recipe: Recipe, folder: Path) -> None:
 
 def _common_words(rows: Dataset, tokenizer: Any, fewest: int) -> Iterable[str]:
     """Those of at least two articles, or of `fewest`, as the tokenizer spells them."""
-    counts = Counter(word for text in openings(rows) for word in dict.fromkeys(WORD.findall(text)))
+    counts = Counter(word for text in counted_texts(rows) for word in dict.fromkeys(WORD.findall(text)))
     if fewest == 1:  # one headline of a public corpus vouches for a word
         counts.update(word for batch in rows.iter(1000) for word in WORD.findall(" ".join(batch["headline"])))
     words = (word for word, count in counts.most_common(MOST_WORDS) if count >= max(fewest, 2))

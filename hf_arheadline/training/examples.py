@@ -32,7 +32,7 @@ TOKENS = Features(
 )
 
 
-class Asked(NamedTuple):
+class RowControls(NamedTuple):
     """The controls of one row, as `with_controls` takes them."""
 
     style: str | None = None
@@ -47,12 +47,12 @@ def tokenize(
     return flat_map(rows, lambda row: [example(row, articles, target_length, controls)], TOKENS)
 
 
-def example(row: Row, articles: ArticleTokenizer, target_length: int, controls: bool | Asked) -> Row:
+def example(row: Row, articles: ArticleTokenizer, target_length: int, controls: bool | RowControls) -> Row:
     """`controls` are those that the headline was written for, or whether to draw some that it obeys."""
     article = articles.read([row["article"]])
     inputs, labels = article.ids, articles.labels(row["headline"], article, target_length)
     if controls:
-        asked = controls if isinstance(controls, Asked) else _some_controls(row["headline"])
+        asked = controls if isinstance(controls, RowControls) else _controls_obeyed_by(row["headline"])
         inputs = articles.with_controls(article, *asked)
     # Most models read equally many tokens of every article, so only their headlines differ in length.
     length = len(inputs if articles.metadata.lead_length else labels)
@@ -78,12 +78,12 @@ def flat_map(rows: Dataset, rows_from: Callable[[Row], Iterable[Row]], features:
     )
 
 
-def _some_controls(headline: str) -> Asked:
+def _controls_obeyed_by(headline: str) -> RowControls:
     """Some that this headline obeys. The draw follows from its text."""
     draw, style, words = random.Random(headline), style_of(headline), len(headline.split())
     long_words = [word for word in WORD.findall(headline) if len(word) > 3]
     word = draw.choice(long_words) if long_words and draw.random() < WITH_WORD else ""
-    return Asked(
+    return RowControls(
         style if draw.random() < WITH_STYLE[style] else None,
         words if draw.random() < WITH_LENGTH * (3 if words < 6 else 1) else None,
         word,

@@ -16,18 +16,15 @@ from transformers import TrainerCallback
 
 from ..errors import InputError
 from ..provenance.records import RECIPE, RESULTS, STATE
+from ..publishing.files import ADAPTER_FILES, SETTINGS
 from .recipe import with_defaults
 
 RECORD = ".written"  # holds an empty file at the path of each thing that training has written
 # These hold the articles' tokens, and are removed when the run is finished.
 START, PARTIAL_START, FINGERPRINT = "work/start", "work/start.partial", "work/fingerprint"
-PARTIAL_RESULTS = f"work/{RESULTS}"
 TEACHER_HEADLINES = "work/teacher_headlines"  # which outlast a run that stops before its first checkpoint
-WORK = (TEACHER_HEADLINES, START, PARTIAL_START, FINGERPRINT, PARTIAL_RESULTS)
-MODEL_FILES = (
-    "config.json", "generation_config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json",
-    "adapter_config.json", "adapter_base.json", "adapter_model.safetensors",
-)  # fmt: skip
+WORK = (TEACHER_HEADLINES, START, PARTIAL_START, FINGERPRINT)
+MODEL_FILES = ("model.safetensors", "tokenizer.json", *SETTINGS, *ADAPTER_FILES)
 _CHECKPOINT = re.compile(r"checkpoint-(\d+)")
 _TRAINER_FILE = re.compile(r"(optimizer|scheduler|scaler)\.pt|rng_state(_\d+)?\.pth|training_args\.bin")
 _HEADER = "# Written by arheadline train, which takes this file as a recipe.\n"

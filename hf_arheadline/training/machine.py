@@ -1,25 +1,20 @@
-"""Set the process up to train at the speed of its CPU or GPU, and notice when its disk is full."""
+"""Set the process up to train at the speed of its CPU or GPU."""
 
 import ctypes
 import os
 import platform
-import shutil
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any
 
 import psutil
 import torch
 from transformers.modeling_layers import GradientCheckpointingLayer
 
-from ..errors import InputError
 from .arguments import HeadlineTrainingArguments
 
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
 MOST_HELPERS = 16
-FULL = 1 << 20  # free bytes
 
 
 def tune_process(args: HeadlineTrainingArguments) -> None:
@@ -68,21 +63,3 @@ def compile_blocks(model: torch.nn.Module, rows: int) -> None:
     for block in model.modules():
         if isinstance(block, GradientCheckpointingLayer):
             block.forward = compiled(block)
-
-
-@contextmanager
-def explaining_full_disk(folder: Path) -> Iterator[None]:
-    """Each library reports a full disk with an error of its own, and torch's does not even name it."""
-    try:
-        yield
-    except InputError:
-        raise
-    except Exception as error:
-        advice = "Free some, and the same command resumes"
-        if folder.exists() and shutil.disk_usage(folder).free < FULL:
-            raise InputError(f"no space is left for {folder}. {advice}") from error
-        if any(
-            sign in f"{error} {error.__cause__}" for sign in ("No space left", "disk space", "quota exceeded")
-        ):
-            raise InputError(f"no space is left for {folder} or for temporary files. {advice}") from error
-        raise

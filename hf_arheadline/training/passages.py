@@ -13,7 +13,7 @@ from datasets import Dataset, Features, Value, concatenate_datasets
 from ..writing.cleaning import split_sentences
 from ..writing.controls import LENGTHS
 from ..writing.known_words import WORD
-from .examples import Asked, Row, flat_map
+from .examples import Row, RowControls, flat_map
 
 FEWEST_WORDS, MOST_WORDS = 20, 200  # of a passage
 FEWEST_WORDS_OF_A_LEAD = 8
@@ -25,11 +25,11 @@ ASKED_LENGTH, ASKED_WORD = 0.14, 0.08
 WORDS_ASKED_FROM = 40
 
 
-def asked_of(passage: str) -> Asked:
+def draw_controls(passage: str) -> RowControls:
     """The draw follows from the passage's text."""
     draw = random.Random(passage)
     long_words = [word for word in WORD.findall(passage)[:WORDS_ASKED_FROM] if len(word) > 3]
-    return Asked(
+    return RowControls(
         draw.choices(list(ASKED_STYLE), list(ASKED_STYLE.values()))[0],
         LENGTHS[int(draw.random() ** 1.5 * len(LENGTHS))] if draw.random() < ASKED_LENGTH else None,
         draw.choice(long_words) if long_words and draw.random() < ASKED_WORD else None,

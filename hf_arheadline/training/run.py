@@ -15,6 +15,7 @@ import transformers
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer, EarlyStoppingCallback, TrainerCallback
 
 from .. import registration  # noqa: F401
+from ..corpus.disk import naming_any_full_disk
 from ..inference.checkpoints import ADAPTER_BASE, NO_HUB_KERNELS
 from ..modeling.articles import ArticleTokenizer
 from ..provenance.records import RESULTS, write_json
@@ -23,8 +24,8 @@ from .checks import check_headlines
 from .denoising import DENOISING, Denoiser
 from .examples import collate
 from .families.base import Recipe
-from .folder import MODEL_FILES, PARTIAL_RESULTS, START, WORK, Rotation, RunFolder
-from .machine import explaining_full_disk, tune_process
+from .folder import MODEL_FILES, START, WORK, Rotation, RunFolder
+from .machine import tune_process
 from .pushing import Pushing
 from .start import build_start
 from .stopping import FiniteLoss, Interruption, Stopwatch, TimeBudget
@@ -38,7 +39,7 @@ logger = logging.getLogger(__name__)
 def train(recipe: Recipe, callbacks: Sequence[TrainerCallback] = ()) -> dict[str, float]:
     """Train or resume, save the best model in `output_dir`, and return its figures."""
     folder = RunFolder(Path(recipe.training.output_dir or ""))
-    with explaining_full_disk(folder.path):
+    with naming_any_full_disk(folder.path, "Free some, and the same command resumes"):
         return _train(recipe, folder, callbacks)
 
 
@@ -160,6 +161,5 @@ def _save(trainer: HeadlineTrainer, folder: RunFolder, results: dict[str, float]
         shutil.copymode(path / "config.json", weights)
     if (tried := path / START / "tried").exists():
         check_headlines(trainer.model, trainer.processing_class, _load_rows(tried)[:])
-    write_json(path / PARTIAL_RESULTS, results)
-    (path / PARTIAL_RESULTS).replace(path / RESULTS)
+    write_json(path / RESULTS, results)
     folder.remove(*WORK)

@@ -2,13 +2,14 @@
 
 import logging
 import shutil
-import tempfile
 from pathlib import Path
 
 import numpy as np
 from datasets import Dataset
 
-from ..corpus.preparing import Prepared, SplitOptions, is_prepared, load_prepared, prepare
+from ..corpus.disk import temporary_folder
+from ..corpus.folder import Prepared, load_prepared, prepared_input
+from ..corpus.preparing import SplitOptions, prepare
 from ..corpus.reading import ReadOptions
 from ..errors import InputError
 from ..modeling.articles import ArticleTokenizer
@@ -50,11 +51,8 @@ def build_start(folder: RunFolder, recipe: Recipe) -> None:
     shutil.rmtree(partial, ignore_errors=True)
     model, tokenizer, _ = built = build_model(rows, corpus.boilerplate, recipe)
     _sample(rows, ARTICLES_TRIED, seed).save_to_disk(partial / "tried")
-    articles, validation = (
-        ArticleTokenizer.for_model(tokenizer, model.config),
-        corpus.splits.get("validation"),
-    )
-    if validation is not None:
+    articles = ArticleTokenizer.for_model(tokenizer, model.config)
+    if (validation := corpus.splits.get("validation")) is not None:
         validation = _sample(validation, data.max_eval_samples, seed)
         tokenize(validation, articles, data.max_target_length).save_to_disk(partial / "validation")
         validation.save_to_disk(partial / "references")
@@ -77,16 +75,12 @@ def build_start(folder: RunFolder, recipe: Recipe) -> None:
 
 def _prepared_corpus(recipe: Recipe) -> Prepared:
     data, inputs = recipe.data, recipe.data.train_data or []
-    if len(inputs) == 1 and is_prepared(inputs[0]):
-        if data.validation_data:
-            raise InputError(
-                "a prepared folder has its own validation rows; give --validation_data to prepare"
-            )
-        return load_prepared(inputs[0])
+    if ready := prepared_input(inputs, data.validation_data):
+        return load_prepared(ready)
     read_options = ReadOptions.of(data)
     split_options = SplitOptions(test_size=0, seed=recipe.training.seed)
-    with tempfile.TemporaryDirectory(prefix="arheadline-") as scratch:
-        output, held_out = Path(scratch, "prepared"), data.validation_data or ()
+    with temporary_folder("the data") as scratch:
+        output, held_out = scratch / "prepared", data.validation_data or ()
         extras = {"statistics": False, "keep_unlabeled": bool(recipe.model.denoising_share)}
         logger.info("%s\n", prepare(inputs, output, read_options, split_options, held_out, **extras))
         return load_prepared(output)

@@ -1,4 +1,4 @@
-"""Callbacks that end a run: its time is spent, it is told to stop, or its loss is not finite."""
+"""Callbacks that decide when a run validates, and that end it: at its time budget, a signal or a NaN."""
 
 import math
 import signal
@@ -101,6 +101,17 @@ class Interruption(TrainerCallback):
     def on_save(self, args: TrainingArguments, state: Any, control: TrainerControl, **_: Any) -> None:
         if _largest_of_all_processes(self.signalled, args) and not control.should_training_stop:
             raise KeyboardInterrupt
+
+
+class NoValidationWhile(TrainerCallback):
+    def __init__(self, condition: Callable[[], bool]) -> None:
+        self.condition = condition
+
+    def on_step_end(self, args: Any, state: Any, control: TrainerControl, **_: Any) -> None:
+        if self.condition():
+            control.should_evaluate = False
+
+    on_epoch_end = on_step_end
 
 
 class FiniteLoss(TrainerCallback):

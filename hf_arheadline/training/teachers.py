@@ -27,10 +27,10 @@ from ..writing.cleaning import split_sentences
 from ..writing.controls import Controls
 from ..writing.guards import Guard
 from ..writing.interfaces import Article, Found, Query
-from .examples import LIKELIEST, Asked
+from .examples import LIKELIEST, RowControls
 from .families.base import PIECES_READ
 from .machine import helper_processes
-from .passages import asked_of
+from .passages import draw_controls
 
 CANDIDATES = 4  # from each teacher
 LEAST_SURE = 0.12  # the share of the headlines that is dropped for its low scores
@@ -43,7 +43,7 @@ Readers = list[tuple[Any, Any]]  # each teacher's tokenizer and config, which ot
 class Passage:
     """One passage on its way. The first three lists have an entry for each teacher."""
 
-    asked: Asked
+    asked: RowControls
     articles: list[Article]
     inputs: list[list[int]]
     found: list[list[Found]] = field(default_factory=list)
@@ -54,7 +54,7 @@ class Chosen:
     """`inputs` and `labels` are the first teacher's tokens. A dropped passage has no headline."""
 
     headline: str = ""
-    asked: Asked = Asked()
+    asked: RowControls = RowControls()
     score: float = -np.inf
     inputs: list[int] = field(default_factory=list)
     labels: list[int] = field(default_factory=list)
@@ -134,7 +134,7 @@ class Teachers:
 def read_passages(readers: Readers, passages: list[str]) -> list[Passage]:
     tokenizers, rows = [ArticleTokenizer.for_model(*reader) for reader in readers], []
     for passage in passages:
-        asked = asked_of(passage) if tokenizers[0].has_controls else Asked()
+        asked = draw_controls(passage) if tokenizers[0].has_controls else RowControls()
         articles = [tokenizer.read(split_sentences(passage)) for tokenizer in tokenizers]
         inputs = [
             one.with_controls(article, *asked) for one, article in zip(tokenizers, articles, strict=True)

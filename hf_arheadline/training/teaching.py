@@ -20,7 +20,7 @@ from ..errors import InputError
 from ..inference.checkpoints import weights_digest
 from ..modeling.articles import ArticleTokenizer
 from ..provenance.records import read_json, write_json
-from .examples import TOKENS, Asked, Row, example, flat_map
+from .examples import TOKENS, Row, RowControls, example, flat_map
 from .families.base import Recipe
 from .folder import START, TEACHER_HEADLINES
 from .teachers import Teachers
@@ -69,8 +69,7 @@ def _claim(kept: Path, teachers: Teachers) -> None:
     }
     if kept.is_file() or ((kept / ABOUT).exists() and read_json(kept / ABOUT) != about):
         raise InputError(f"{kept} is no folder of these teachers' headlines. Delete it, or name another")
-    with atomic_file(kept / ABOUT) as partial:
-        write_json(partial, about)
+    write_json(kept / ABOUT, about)
 
 
 def _write(teachers: Teachers, parts: list[tuple[Path, Dataset]]) -> None:
@@ -89,7 +88,7 @@ def _student_rows(passages: Dataset, files: list[Path], start: Path, target_leng
     student_ids = np.array([own_ids.get(token, -1) for token in read_json(files[0].parent / ABOUT)["tokens"]])
 
     def examples(row: Row) -> Iterator[Row]:
-        asked = Asked(row["style"], row["words"], row["word"])
+        asked = RowControls(row["style"], row["words"], row["word"])
         if row["headline"] and (articles.has_controls or not any(asked)):
             one = example(row, articles, target_length, asked if any(asked) else articles.has_controls)
             if student_ids[row["teacher_labels"]].tolist() == one["labels"]:  # both spell it alike

@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 import torch
+from safetensors.torch import load_file
 from transformers import Seq2SeqTrainer
 
+from ..errors import InputError
 from ..modeling.base import IGNORED, HeadlineModel, shift_right
 from ..provenance.origin import record_weights
 from ..search.model_search import ModelSearch
@@ -22,14 +24,14 @@ from .folder import RunFolder
 from .losses import summed_loss
 from .machine import compile_blocks
 from .muon import MuonAdamW
-from .stopping import TimeBudget
+from .stopping import NoValidationWhile, TimeBudget
 
 
 class HeadlineTrainer(Seq2SeqTrainer):
     args: HeadlineTrainingArguments
     optimizer: torch.optim.Optimizer | None
     search: ModelSearch  # of the current validation
-    rival: Any = None  # a model that writes the headlines in place of the one that is trained
+    baseline: Any = None  # a model that writes the headlines in place of the one that is trained
 
     def __init__(
         self, model: Any, adapter: Any, folder: RunFolder, denoiser: Denoiser | None, **kwargs: Any
@@ -48,6 +50,8 @@ class HeadlineTrainer(Seq2SeqTrainer):
         if self.is_stock and self.args.compile_blocks:
             compile_blocks(model, self.args.per_device_train_batch_size)
         self.family.prepare(model)
+        if denoiser:  # such a model writes no headlines yet, and must not use up the patience
+            self.add_callback(NoValidationWhile(lambda: self.progress <= denoiser.share))
 
     def create_optimizer(self, model: Any = None) -> torch.optim.Optimizer:
         if self.optimizer is None and self.args.muon:
@@ -78,31 +82,22 @@ class HeadlineTrainer(Seq2SeqTrainer):
             self.save_weights(Path(output_dir))
         self.accelerator.wait_for_everyone()
 
+    def load_weights(self, checkpoint: str) -> None:
+        if self.adapter:
+            self.adapter.load_weights(checkpoint)
+            return
+        # Not strictly, because a tied weight is saved under only one of its names.
+        result = self.model.load_state_dict(load_file(Path(checkpoint, "model.safetensors")), strict=False)
+        if result.unexpected_keys:
+            raise InputError(f"{checkpoint} is of another model: it has {result.unexpected_keys[0]}")
+
     # The trainer has no public hook, and no callback, for loading weights or for ordering rows.
 
     def _load_from_checkpoint(self, checkpoint: str, model: Any = None) -> None:
-        if self.adapter:
-            self.adapter.load_weights(checkpoint)
-        else:
-            super()._load_from_checkpoint(checkpoint, model)
+        self.load_weights(checkpoint)
 
     def _load_best_model(self) -> None:
-        if self.adapter:
-            self.adapter.load_weights(self.state.best_model_checkpoint)
-        else:
-            super()._load_best_model()
-
-    def _issue_warnings_after_load(self, result: Any) -> None:
-        """A tied weight is saved under one of its names, and is not missing under the others."""
-        distinct = dict(self.model.named_parameters()) | dict(self.model.named_buffers())
-        missing = [name for name in result.missing_keys if name in distinct]
-        super()._issue_warnings_after_load(result._replace(missing_keys=missing))
-
-    def _maybe_log_save_evaluate(self, *args: Any, **kwargs: Any) -> None:
-        """A model that is still denoising writes no headlines, and must not use up the patience."""
-        if self.denoiser and self.progress <= self.denoiser.share:
-            self.control.should_evaluate = False
-        super()._maybe_log_save_evaluate(*args, **kwargs)
+        self.load_weights(self.state.best_model_checkpoint)
 
     def _get_train_sampler(self, train_dataset: Any = None) -> Any:
         args = self.args
@@ -155,16 +150,16 @@ class HeadlineTrainer(Seq2SeqTrainer):
             (batch["labels"] != IGNORED).sum() if num_items_in_batch is None else num_items_in_batch
         )
 
-    def evaluate_headlines_of(self, rival: Any) -> None:
+    def evaluate_headlines_of(self, baseline: Any) -> None:
         """Give `compute_metrics` another model's headlines, and log nothing."""
-        self.rival = rival
+        self.baseline = baseline
         self.evaluation_loop(self.get_eval_dataloader(), "Validating the start")
-        self.rival = None
+        self.baseline = None
 
     def evaluation_loop(self, *args: Any, **kwargs: Any) -> Any:
         # The parent's way also gathers the rows that were repeated to fill every process's last batch.
         self.gather_function = self.accelerator.gather_for_metrics
-        model = self.rival or (deepcopy(self.adapter).merge() if self.adapter else self.model)
+        model = self.baseline or (deepcopy(self.adapter).merge() if self.adapter else self.model)
         self.search = ModelSearch(model.eval())
         self.search.refresh()
         return super().evaluation_loop(*args, **kwargs)
@@ -176,5 +171,5 @@ class HeadlineTrainer(Seq2SeqTrainer):
         with self.accelerator.autocast() if self.args.device.type == "cuda" else nullcontext():
             found = self.search([Query(ids[:length], {}) for ids, length in rows], {})
         tokens = pad([best[0].tokens for best in found], IGNORED).to(self.args.device)
-        loss = None if self.rival else self.compute_loss(model, inputs)
+        loss = None if self.baseline else self.compute_loss(model, inputs)
         return loss, tokens, inputs["labels"]

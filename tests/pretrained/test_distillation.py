@@ -14,7 +14,7 @@ from hf_arheadline.inference.loading import load_model
 from hf_arheadline.search.model_search import ModelSearch
 from hf_arheadline.training import teachers, teaching
 from hf_arheadline.training.arguments import HeadlineTrainingArguments
-from hf_arheadline.training.examples import LIKELIEST, Asked
+from hf_arheadline.training.examples import LIKELIEST, RowControls
 from hf_arheadline.training.losses import summed_loss
 from hf_arheadline.training.machine import compile_blocks
 from hf_arheadline.training.recipe import parse_recipe
@@ -68,6 +68,12 @@ def test_the_whole_chain(student, pairs, in_training, tmp_path):
     assert main(["publish", str(tmp_path / "student"), "--export", str(tmp_path / "export")]) == 0
     written = load_headliner(str(tmp_path / "export"))([f"{text} {MORE}" for text in pairs["article"]])
     assert [one["summary_text"] for one in written] == pairs["headline"]
+
+
+def test_validation_waits_until_denoising_is_over(fit, checkpoint, data, in_training, tmp_path):
+    keys = {"denoising_share": 0.5, "max_steps": 4, "eval_strategy": "steps", "eval_steps": 1}
+    assert fit("teacher", tmp_path / "run", checkpoint("bert"), train_data=data, **keys, **QUICKLY) == 0
+    assert [entry["step"] for entry in in_training[-1].state.log_history if "eval_loss" in entry] == [3, 4]
 
 
 def test_a_teacher_can_be_fine_tuned(fit, teacher, tmp_path):
@@ -127,11 +133,11 @@ def test_the_best_headline_that_keeps_the_facts_and_the_controls_is_chosen(teach
     )
     texts = ["ارتفاع الذهب إلى 30 دولار", "ارتفاع الذهب إلى 20 دولار", "هل ارتفع الذهب؟"]
     found = [Found(-rank, tokenizer(text).input_ids) for rank, text in enumerate(texts)]
-    asked = [Asked(), Asked("question", 9), Asked(word="القمح")]
+    asked = [RowControls(), RowControls("question", 9), RowControls(word="القمح")]
     rows = [teachers.Passage(one, [article], [[]], [found]) for one in asked]
     chosen = teachers.choose_headlines([(tokenizer, model.config)], rows)
     assert [one.headline for one in chosen] == [texts[1], texts[2], ""]
-    assert chosen[1].asked == Asked("question", 3)
+    assert chosen[1].asked == RowControls("question", 3)
 
 
 def test_half_of_a_taught_tokens_loss_is_on_the_teachers_likeliest():

@@ -87,14 +87,14 @@ class Fetcher:
                     if reply.status >= 500:
                         raise Skipped(f"HTTP {reply.status}")
                     text = reply.content.decode("utf-8-sig", "replace") if reply.status == 200 else ""
-                    self._robots[origin] = self._heed(Protego.parse(text), url)
+                    self._robots[origin] = self._adopt_crawl_delay(Protego.parse(text), url)
                 except Skipped as error:
                     self._robots[origin] = Skipped("robots.txt cannot be read", str(error))
         if isinstance(rules := self._robots[origin], Skipped):
             raise rules.with_traceback(None)
         return rules
 
-    def _heed(self, rules: Protego, url: URL) -> Protego:
+    def _adopt_crawl_delay(self, rules: Protego, url: URL) -> Protego:
         site, rate = self._sites[site_of(url)], rules.request_rate(AGENT)
         asked = max(rules.crawl_delay(AGENT) or 0, rate.seconds / max(rate.requests, 1) if rate else 0)
         if asked > site.delay:
@@ -112,7 +112,7 @@ class Fetcher:
                 check(url)
                 if not (await self.robots(url)).can_fetch(str(url), AGENT):
                     raise Skipped("forbidden by robots.txt")
-            reply = await self._in_turn(url)
+            reply = await self._polite_request(url)
             if reply.status not in _REDIRECTS:
                 return reply
             if not (target := address(reply.location, url)):
@@ -120,7 +120,7 @@ class Fetcher:
             url = target
         raise Skipped("too many redirects")
 
-    async def _in_turn(self, url: URL) -> Reply:
+    async def _polite_request(self, url: URL) -> Reply:
         site = self._sites[site_of(url)]
         async with site.turn:
             for attempt in range(self._retries + 1):

@@ -10,7 +10,7 @@ from transformers import PreTrainedTokenizerFast
 
 from ...errors import InputError
 from ...modeling.configuration import PointerConfig
-from ...provenance.privacy import FEWEST_ROWS, fewest_articles, openings
+from ...provenance.privacy import FEWEST_ROWS, counted_texts, fewest_articles
 from ...text.bpe import train_bpe
 from ...text.rare_tokens import without_rare_tokens
 from ...text.sentencepieces import from_sentencepiece, train_sentencepiece
@@ -41,7 +41,7 @@ class FromScratch(Family):
         tokenizer, fewest = self.learn_tokenizer(rows), fewest_articles(recipe.data.train_data, rows)
         if fewest == 1 or len(rows) < FEWEST_ROWS:
             return tokenizer
-        return without_rare_tokens(tokenizer, openings(rows), fewest)
+        return without_rare_tokens(tokenizer, counted_texts(rows), fewest)
 
     def texts(self, rows: Dataset) -> Iterator[str]:
         """What the encoder will read. Headlines count twice, so that their words stay whole."""
