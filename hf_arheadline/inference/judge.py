@@ -34,8 +34,9 @@ class OnnxJudge:
         return cls(tokens, search, search.judge) if search and search.judge else None
 
     def __call__(self, article: Article, headlines: Sequence[str]) -> list[Verdict]:
-        if (source := article.encodings.get(self)) is None:  # the article may be in another model's tokens
-            source = article.encodings[self] = self.tokens.read(article.sentences).ids
+        if self.tokens not in article.encodings:  # another model has read the article
+            article.encodings.update(self.tokens.read(article.sentences).encodings)
+        source = article.encodings[self.tokens]
         states = self.search.encode(source, article.encodings)[0]
         words = [
             [self.tokens.encode(word, article) for word in text.split()[:MOST_TOKENS]] for text in headlines

@@ -117,7 +117,8 @@ class ArticleTokenizer:
             length = next(
                 (n for n, (token, after) in pairs if token[-1] in ".!؟" and after[0] == "▁"), length
             )
-        return Article([*self.before, *encoding.ids[:length], *self.after], kept)
+        ids = [*self.before, *encoding.ids[:length], *self.after]
+        return Article(ids, kept, encodings={self: ids})
 
     def with_controls(
         self, article: Article, style: str | None, words: int | None, word: str | None

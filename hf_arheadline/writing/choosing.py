@@ -1,6 +1,6 @@
 """Order an article's sound headlines by what the judge and the model think of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from .interfaces import Article, Headline, Judge
 
@@ -16,14 +16,15 @@ def judged(judge: Judge, article: Article, headlines: Sequence[Headline]) -> lis
 
 
 def best_first(
-    judge: Judge, article: Article, headlines: Sequence[Headline], wants_all: bool
+    judge: Judge, article: Article, headlines: Iterable[Headline], wants_all: bool
 ) -> list[Headline]:
     """`headlines` are in the model's order. Without `wants_all`, only the best may come back."""
-    first = judged(judge, article, headlines[:1])
+    headlines = iter(headlines)
+    first = judged(judge, article, [next(headlines)])
     is_settled = all(one.verdict and one.verdict.usable >= CONFIDENT for one in first)
     if is_settled and not wants_all:
         return first
-    rest = judged(judge, article, headlines[1:])
+    rest = judged(judge, article, list(headlines))
     return (
         first + sorted(rest, key=merit, reverse=True)
         if is_settled

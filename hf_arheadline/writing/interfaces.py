@@ -13,7 +13,7 @@ class Article:
     ids: list[int]
     sentences: list[str]  # those that were read, cleaned
     unknown: list[str] = field(default_factory=list)  # the words that its spare tokens stand for
-    encodings: dict[Any, Any] = field(default_factory=dict)  # where a search keeps its encoder's outputs
+    encodings: dict[Any, Any] = field(default_factory=dict)  # a tokenizer's ids, an encoder's outputs
 
 
 class Query(NamedTuple):

@@ -4,9 +4,10 @@ Most headlines keep them unasked. So the first search is free and fast, and only
 sound result are searched again: for shorter headlines, and then with every token put to the guard.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
+from itertools import chain, islice
 
 from .choosing import best_first
 from .controls import LENGTHS, Controls
@@ -68,12 +69,13 @@ class Writer:
         def unsolved(waiting: Sequence[Job], pools: list[list[Headline]], fewest: int = count) -> list[Job]:
             left = []
             for job, pool in zip(waiting, pools, strict=True):
-                if len(sound := self.sound(job, pool)) < fewest:
+                sound = self.sound(job, pool)
+                if len(best := list(islice(sound, count))) < fewest:
                     left.append(job)
                     continue
                 if job.judge:
-                    sound = best_first(job.judge, job.article, sound, wants_all=count > 1)
-                job.headlines = (sound + sound[-1:] * count)[:count]
+                    best = best_first(job.judge, job.article, chain(best, sound), wants_all=count > 1)
+                job.headlines = (best + best[-1:] * count)[:count]
             return left
 
         def under_guard(waiting: Sequence[Job], opening: str | None) -> list[Job]:
@@ -145,17 +147,25 @@ class Writer:
             for job, best in zip(jobs, found, strict=True)
         ]
 
-    def sound(self, job: Job, pool: Sequence[Headline]) -> list[Headline]:
-        """Those that keep the job's rules. One that ran out of tokens counts only if all did."""
-        end, kept = self.search.defaults["eos_token_id"], []
+    def sound(self, job: Job, pool: Sequence[Headline]) -> Iterator[Headline]:
+        """Lazily, those that keep the job's rules. One that ran out of tokens counts only if all did."""
+        end = self.search.defaults["eos_token_id"]
         end = end[0] if isinstance(end, list) else end
+        unended, has_ended = [], False
         for headline in pool:
-            if job.guard.accepts(headline.text):
-                kept.append(headline)
-            elif (text := without_stray_marks(headline.text)) != headline.text and job.guard.accepts(text):
+            text = without_stray_marks(headline.text)
+            if text != headline.text and not job.guard.accepts(headline.text):
                 tokens = [headline.tokens[0], *self.tokens.encode(text, job.article), end]
-                kept.append(Headline(text, headline.score, tokens))  # a stray quote needs no other search
-        return [headline for headline in kept if end in headline.tokens[1:]] or kept
+                headline = Headline(text, headline.score, tokens)  # a stray quote needs no other search
+            if not job.guard.accepts(headline.text):
+                continue
+            if end in headline.tokens[1:]:
+                has_ended = True
+                yield headline
+            else:
+                unended.append(headline)
+        if not has_ended:
+            yield from unended
 
     def _required(self, job: Job, opening: str | None) -> list[int]:
         """The tokens that the controls call for, and that a model may never think of."""
