@@ -74,6 +74,11 @@ class Alignment:
         return self._shares[sentence] >= (least / 2 if sentence.start == 0 else least)
 
     @cached_property
+    def main_sentence(self) -> range:
+        """The first of those that have the most of the headline's words."""
+        return min(self._shares, key=lambda one: (-self._shares[one], one.start), default=range(0))
+
+    @cached_property
     def _shares(self) -> Counter[range]:
         """How many of the headline's words each sentence has."""
         return Counter(one for _, places in self._matched for one in set(map(self.article.sentence, places)))

@@ -148,7 +148,7 @@ def _with_counted(text: Passage, amount: Amount) -> Amount:
             return Amount(amount.first, whole.last, (share,), "fraction", unit=PERCENT)
     if text[amount.first - 1].bare in ("%", "٪") and text[amount.first - 2].part != "number":
         return amount._replace(unit=PERCENT)
-    place += text[place].bare == "من"
+    place += text[place].bare == "من" or (text[place].bare == "/" and bool(_unit_of(text[place + 1])))
     word, unit = text[place], _unit_of(text[place])
     if unit == PERCENT:
         last = text.phrase(place)[1]

@@ -8,15 +8,16 @@ from .arabic import has_arabic
 from .messages import LANGUAGES, MESSAGES
 from .passages import Passage, read_article
 from .rules.counts import check_numbers, check_scores
-from .rules.denials import check_assertions, check_denials
-from .rules.doers import check_doer
+from .rules.denials import check_assertions, check_denials, check_dropped_denials
 from .rules.grounds import check_deaths, check_labels, check_outlets
 from .rules.naming import check_names
 from .rules.opposites import check_alternatives
 from .rules.placing import check_places
 from .rules.roles import check_relations, check_roles
 from .rules.speakers import check_speaker
-from .rules.tolls import check_lone_victims
+from .rules.subjects import check_quoted_subject, check_subject
+from .rules.substitutions import check_substitutions
+from .rules.tolls import check_lone_victims, check_victims
 
 MOST_HEADLINE_CHARACTERS = 500
 
@@ -25,15 +26,19 @@ EARLY_RULES = (check_numbers, check_deaths, check_assertions, check_labels, chec
 RULES = (
     *EARLY_RULES,
     check_denials,
+    check_dropped_denials,
     check_alternatives,
     check_scores,
     check_lone_victims,
+    check_victims,
     check_places,
     check_names,
     check_roles,
     check_relations,
     check_speaker,
-    check_doer,
+    check_subject,
+    check_quoted_subject,
+    check_substitutions,
 )
 
 

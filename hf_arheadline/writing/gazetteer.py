@@ -16,7 +16,7 @@ class Place(NamedTuple):
 
 def _read_places() -> dict[str, Place]:
     places: dict[str, Place] = {}
-    for line in COUNTRIES.strip().splitlines():
+    for line in COUNTRIES.replace("\n ", " ").strip().splitlines():
         names, adjectives, capitals, cities = map(str.split, line.split("/"))
         country = names[0]
         places |= dict.fromkeys(adjectives, Place(country, country, "adjective"))

@@ -50,6 +50,11 @@ MESSAGES = {
         "«{words}» is only a part of the article's «{source}».",
         "«{words}» جزء من «{source}» في الخبر.",
     ),
+    "not a name": (
+        "name",
+        "«{words}» is no name: the article only quotes it, in «{source}».",
+        "«{words}» ليس اسما، بل لفظ منقول في «{source}».",
+    ),
     "swapped roles": (
         "role",
         "«{words}» has the parties the other way round: the article has «{source}».",
@@ -67,6 +72,11 @@ MESSAGES = {
         "ينسب الخبر هذا القول إلى «{source}» لا إلى «{words}».",
     ),
     "no death": ("death", "«{words}»: the article reports no death.", "«{words}»: لا يذكر الخبر وفاة أحد."),
+    "other victim": (
+        "death",
+        "«{words}»: the article does not say this of «{source}».",
+        "«{words}»: لا يقول الخبر هذا عن «{source}».",
+    ),
     "no killing": (
         "death",
         "«{words}»: the article reports no killing.",

@@ -6,8 +6,8 @@ from ..alignment import Alignment, Finding
 from ..amounts import PERCENT, Amount, read_amounts
 from ..passages import MOST_PLACES, Passage
 from ..word_lists.alternatives import DIRECTIONS
-from ..word_lists.numerals import ABOUT, DUAL_STEMS, LESS_THAN, MORE_THAN
-from .tolls import is_wrong_toll, outcome_of
+from ..word_lists.numerals import ABOUT, DUAL_STEMS, LESS_THAN, MORE_THAN, SCALES
+from .tolls import is_month, is_sum_of_tolls, is_wrong_toll, outcome_of
 
 MOST_ROUNDING = 0.1  # as a share of the article's number
 MOST_PAST_A_BOUND = 0.5  # «أكثر من 100» is sound for up to 150
@@ -54,10 +54,9 @@ def _is_weak(text: Passage, amount: Amount) -> bool:
 
 def _check_weak(pair: Alignment, amount: Amount, known: list[Amount]) -> Finding | None:
     """Such a word is wrong only where the article gives the same thing another number."""
-    if any(
-        _is_equal(amount, one, None) and (amount.kind in ("exact", "dual") or pair.is_central(one.first))
-        for one in known
-    ):
+    equal = [one.first for one in known if _is_equal(amount, one, None)][:MOST_PLACES]
+    fits = any(pair.is_central(at) and pair.support(amount.first, at) > LEAST_FIT for at in equal)
+    if fits or (equal and amount.kind in ("exact", "dual")):
         return None
     if amount.kind == "dual":
         places = pair.matches[amount.first]
@@ -82,6 +81,8 @@ def _check_amount(pair: Alignment, amount: Amount, known: list[Amount]) -> Findi
     rival = _best_rival(pair, amount, [one for one in known if one not in equal])
     if not equal and amount.kind == "dual" and not (rival and outcome_of(pair.article, rival) is not None):
         return None  # the article may name the two one by one
+    if not equal and is_sum_of_tolls(pair, amount):
+        return None
     if not equal:
         reason = "other number" if rival else "absent number"
         return None if _is_implied(pair.headline, amount) else _finding(reason, pair, amount, rival)
@@ -137,7 +138,7 @@ def _misreading(pair: Alignment, amount: Amount, known: Amount) -> str:
     lost_its_sign = known.unit == PERCENT or (amount.unit == PERCENT and known.counted is not None)
     if amount.unit != known.unit and (lost_its_sign or (amount.unit and known.unit)):
         return "other unit"
-    if is_wrong_toll(pair, amount, known):
+    if is_wrong_toll(pair, amount, known) or _counts_another_thing(pair, amount, known):
         return "other count"
     bounds = {_bound_of(headline, amount), _bound_of(article, known)}
     prepositions = {headline[amount.first - 1].bare, article[known.first - 1].bare}
@@ -149,6 +150,20 @@ def _misreading(pair: Alignment, amount: Amount, known: Amount) -> str:
         and _is_a_change(headline, amount)
     )
     return "other bound" if is_reversed else ""
+
+
+def _counts_another_thing(pair: Alignment, amount: Amount, known: Amount) -> bool:
+    """Whether a date, a rank or a measure has become a count of things."""
+    if amount.counted is None or known.counted in pair.matches[amount.counted] or amount.kind == "dual":
+        return False
+    ours, theirs = pair.headline[amount.counted], pair.article[-1 if known.counted is None else known.counted]
+    is_rank = ours.is_definite or pair.headline[amount.first - 1].bare == "ال"
+    if is_rank or is_month(ours) or ours.is_verb or ours.part == "unknown":
+        return False
+    is_measure = (
+        bool(known.unit) and pair.headline[amount.last].bare not in SCALES
+    )  # «600 مليون» may be money
+    return is_month(theirs) or (not amount.unit and (known.kind == "ordinal" or is_measure))
 
 
 def _is_a_change(text: Passage, amount: Amount) -> bool:

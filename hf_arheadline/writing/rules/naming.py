@@ -13,7 +13,7 @@ MOST_NAMES_OF_A_PERSON = 5
 _NAME_PREFIXES, _GIVEN_NAMES, _BEFORE_A_NAME = map(word_set, (NAME_PREFIXES, GIVEN_NAMES, BEFORE_A_NAME))
 _SOUNDS = str.maketrans("غقكطثذظصشپڤ", "جججتتززسسبف", "اويءهة")  # a foreign name is spelt in many ways
 _ARABIC = re.compile("[ء-ي]{3,}")
-_INFLECTED = re.compile("[متي][^اوي].*(?:ات|ون|ين|ة|ان)|م[ت].*ا|.*(?:ها|هم|ات|تك)|[يت]ت.*")
+_INFLECTED = re.compile("[متي][^اوي].*(?:ات|ون|ين|ة|ان)|م[ت].*ا|.*(?:ها|هم|ات|تك|ته|وني)|[يت]ت.*")
 _RARE_OBJECT = re.compile("[بل].*|ال.*|.*[اةتك]")
 
 
@@ -38,6 +38,18 @@ def is_name_like(word: Word) -> bool:
     if word.is_definite:
         return word.part == "unknown" and not word.bare.endswith(("ات", "ون", "ين", "ية"))
     return word.bare in _GIVEN_NAMES or (word.part == "unknown" and not _INFLECTED.fullmatch(word.bare))
+
+
+def is_name_at(text: Passage, place: int) -> bool:
+    """A common word is a name too where it follows one, as in «محمود عباس» and «الرئيس ميشال عون»."""
+    word, before = text[place], text[place - 1]
+    follows_a_name = before.bare in _GIVEN_NAMES or (
+        is_name_like(before) and "title" in text[place - 2].classes
+    )
+    may_follow = bool(word.keys) and not (
+        word.clitics or word.classes or word.is_verb or word.part == "number"
+    )
+    return (is_name_like(word) and len(word.bare) > 2) or (follows_a_name and may_follow)
 
 
 def _stands_as_a_name(text: Passage, place: int) -> bool:

@@ -9,7 +9,7 @@ from ..passages import Passage
 from ..scopes import is_negated, read_scopes
 from .naming import has_other_spelling
 
-LEAST_SUPPORT = 0.7  # for the other word, where the article lacks the headline's
+LEAST_SUPPORT = 0.7  # for an opposite, where the article lacks the headline's
 _REASONS = {
     "opposite": "opposite",
     "converse": "opposite",
@@ -56,7 +56,8 @@ def _contradiction(pair: Alignment, index: int, sense: Sense) -> int | None:
     same = {*pair.matches[index], *(place for place in group if sense in article[place].senses)}
     own = [place for place in same if place not in rivals and _may_stand_for(word, article[place], sense)]
     own = [place for place in own if sense.kind != "opposite" or not _is_denied(article, place)]
-    least = 1.3 * max(_fit(pair, index, place) for place in own) + 0.4 if own else LEAST_SUPPORT
+    least = LEAST_SUPPORT if _REASONS[sense.kind] == "opposite" else 0
+    least = 1.5 * max(_fit(pair, index, place) for place in own) + 0.6 if own else least
     if pair.support(index, rival) < least or pair.comes_first(own, rival):
         return None
     return None if sense.kind == "converse" and _has_other_subject(pair, index, rival) else rival

@@ -38,20 +38,6 @@ def opens_clause(text: Passage, place: int) -> bool:
     return text[place].clitics == "و" or place == start or (place == start + 1 and not text[start].keys)
 
 
-def doer_of(text: Passage, deed: int) -> range:
-    """The subject of a verb, or of the verb that a verb's noun depends on, as in «قدم الوزير استقالته»."""
-    for place in range(deed, text.sentence(deed).start - 1, -1):
-        word = text[place]
-        is_verb = word.is_verb or (word.may_be_verb and opens_clause(text, place))
-        keeps_the_subject = word.clitics == "و" and text[place + 1].clitics == "ب"  # «وتوعد بالرد»
-        if word.bare in THAT:
-            break
-        if is_verb and not keeps_the_subject:
-            subject = subject_of(text, place)
-            return subject if place == deed or deed <= subject.stop + MOST_WORDS_BESIDE_A_NAME else UNCLEAR
-    return UNCLEAR
-
-
 def phrase_after(text: Passage, verb: int) -> range:
     start = end = verb + 1
     stop = min(start + MOST_WORDS_OF_A_SUBJECT, text.clause(verb).stop - 1)

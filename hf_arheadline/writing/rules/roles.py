@@ -8,7 +8,7 @@ from ..passages import Passage
 from .naming import is_name_like
 
 MOST_WORDS_OF_A_PARTY = 4
-_QUOTES = frozenset('«»"“”')
+QUOTES = frozenset('«»"“”')
 _TOWARDS = ("علي", "ضد", "امام", "الي")  # these mark the other party
 _REVERSES = {"الي": "من", "من": "الي", "قبل": "بعد", "بعد": "قبل"}
 
@@ -117,7 +117,7 @@ def _preposition(text: Passage, place: int) -> str | None:
         word = text[earlier]
         if word.part == "particle":
             return word.bare
-        if word.is_verb or (word.part == "sign" and word.bare not in _QUOTES):
+        if word.is_verb or (word.part == "sign" and word.bare not in QUOTES):
             break
         if word.clitics.endswith(("ب", "ل")):
             return word.clitics[-1]

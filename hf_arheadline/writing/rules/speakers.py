@@ -14,10 +14,8 @@ _SAYING = frozenset(["قوله", "قولها"])
 
 def check_speaker(pair: Alignment) -> Iterator[Finding]:
     article, headline = pair.article, pair.headline
-    if ":" not in headline.tokens[1 : MOST_WORDS_OF_A_SPEAKER + 1]:
-        return
-    colon = headline.tokens.index(":", 1)
-    if any(word.is_verb or word.bare == "عن" for word in headline.words[:colon]):
+    colon = colon_of(headline)
+    if not colon or any(word.is_verb or word.bare == "عن" for word in headline.words[:colon]):
         return
     said = {index for index in range(colon + 1, len(headline)) if pair.matches[index]}
     least = max(2, LEAST_SHARE * len(said))
@@ -26,11 +24,16 @@ def check_speaker(pair: Alignment) -> Iterator[Finding]:
         for one in _speakers(article)
         if len(said & set(pair.words_in(article.clause(one.start)))) >= least
     ]
-    named = {index for index in range(colon) if pair.matches[index]}
-    if speakers and all(
-        is_another(pair, range(colon), one) and not _is_about(pair, named, one) for one in speakers
-    ):
-        yield Finding("other speaker", 0, colon - 1, (speakers[0][0], speakers[0][-1]))
+    # In «الوزير للصحفيين:», those who are spoken to follow the speaker.
+    party = range(next((at for at in range(1, colon) if headline.tokens[at][0] == "ل"), colon))
+    named = {index for index in party if pair.matches[index]}
+    if speakers and all(is_another(pair, party, one) and not _is_about(pair, named, one) for one in speakers):
+        yield Finding("other speaker", 0, party[-1], (speakers[0][0], speakers[0][-1]))
+
+
+def colon_of(headline: Passage) -> int | None:
+    """The place of the colon that may follow a speaker."""
+    return next((at for at in range(1, MOST_WORDS_OF_A_SPEAKER + 1) if headline[at].bare == ":"), None)
 
 
 def _speakers(text: Passage) -> list[range]:

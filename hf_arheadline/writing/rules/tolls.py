@@ -2,18 +2,29 @@
 
 import re
 from collections.abc import Iterator
+from itertools import combinations
 
 from ..alignment import Alignment, Finding
 from ..amounts import PERCENT, Amount, read_amounts
 from ..meanings import OUTCOMES, Word
-from ..passages import Passage
-from ..word_lists.numerals import ABOUT, MORE_THAN, ONE_PERSON
+from ..passages import MOST_PLACES, Passage
+from ..word_lists.alternatives import MONTHS, TIME_UNITS
+from ..word_lists.numerals import ABOUT, MORE_THAN, NUMERALS, ONE_PERSON
 from ..words import word_set
+from .naming import is_name_like
 
 MOST_WORDS_TO_AN_OUTCOME = 8
-_OF_THE_DEAD = word_set("ضحايا ضحية حصيلة لقي لقيت جثث جثة حياة")  # beside a number
+MOST_WORDS_TO_A_TOLL = 3  # in a headline, from the word of death
+# These tell of a death only beside a number.
+_OF_THE_DEAD = word_set("ضحايا ضحية ضحيته ضحيتها حصيلة لقي لقيت قضى قضت قضوا قضيا جثث جثة حياة")
 _BEFORE_A_NUMBER = MORE_THAN | ABOUT | word_set("ما لا يقل عن من على")
 _AFTER_THE_COUNTED = word_set("و في بعد إثر جراء")
+_BEFORE_A_SUM = word_set("إلى بلغ بلغت يبلغ و بينهم منهم هم")
+_CAUSES = word_set("بعد إثر جراء بسبب خلال أثناء")
+_DEATH_OF = word_set("مقتل مصرع وفاة استشهاد اغتيال")
+_SOMEONE = re.compile(".*ية?|.ا..ة?|م...+|..ي.ة?")  # the shapes of nouns for people
+_OTHERS = word_set("آخر آخرون آخرين عدد")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _ANYONE = word_set("شخص آخر فرد عنصر")
 _PEOPLE = re.compile(".*[^ت](?:ين|ون)|.*يا|م...+ا|حال(?:ة|ات)")
 
@@ -21,15 +32,32 @@ _PEOPLE = re.compile(".*[^ت](?:ين|ون)|.*يا|م...+ا|حال(?:ة|ات)")
 def check_lone_victims(pair: Alignment) -> Iterator[Finding]:
     """«مقتل جندي» says that one died."""
     article, headline = pair.article, pair.headline
-    for told in headline.of_class("dead", "injured"):
-        victim = headline[told + 1]
-        if not _is_one_person(victim) or victim.is_definite or victim.clitics:
+    counted_ones = [amount.counted for amount in headline.read(read_amounts)]  # «40 قتيلا مدنيا»
+    for outcome in headline.of_class("dead", "injured"):
+        victim = headline[outcome + 1]
+        if not _is_one_person(victim) or victim.is_definite or victim.clitics or outcome in counted_ones:
             continue
-        places = pair.matches[told + 1]
+        places = pair.matches[outcome + 1]
         many = {one.counted: one for one in article.read(read_amounts) if one.values[0] > 1}
         counted = [place for place in places if place in many]
         if counted and not any(_is_one_person(article[place]) for place in places if place not in many):
-            yield Finding("other number", told + 1, told + 1, (many[counted[0]].first, counted[0]))
+            yield Finding("other number", outcome + 1, outcome + 1, (many[counted[0]].first, counted[0]))
+
+
+def check_victims(pair: Alignment) -> Iterator[Finding]:
+    """Whoever follows «مقتل» died in the article too."""
+    article, headline = pair.article, pair.headline
+    for death in headline.of_class("dead"):
+        victim = headline[death + 1]
+        places = article.find(victim.forms) if victim.keys else []
+        is_counted = victim.part == "number" or victim.bare in NUMERALS or victim.bare in _BEFORE_A_NUMBER
+        if headline[death].bare not in _DEATH_OF or not places or is_counted or victim.clitics:
+            continue
+        # An article has many ways to say that a person died, so only «… وأصيب شرطي» rules one out.
+        before = [article[at - 1] for at in places]
+        is_hurt = all("injured" in word.classes and word.clitics == "و" for word in before)
+        if is_hurt or not (_may_be_someone(victim) or any(_has_died(article, at) for at in places)):
+            yield Finding("other victim", death, death + 1, article.phrase(places[0]))
 
 
 def is_wrong_toll(pair: Alignment, amount: Amount, known: Amount) -> bool:
@@ -38,28 +66,35 @@ def is_wrong_toll(pair: Alignment, amount: Amount, known: Amount) -> bool:
     if _counts_others(pair, amount, known):
         return True
     if amount.unit not in (None, PERCENT) and "dead" in (before := headline[amount.first - 1]).classes:
-        return not before.is_verb  # «مقتل 74 كم»
-    outcome, told = outcome_of(headline, amount), outcome_of(article, known)
-    if outcome is None or not (claimed := headline[outcome].classes & OUTCOMES):
+        return not before.is_verb or amount.unit.group == TIME_UNITS  # but «يعدم 3 أطنان»
+    claim, fact = outcome_of(headline, amount), outcome_of(article, known)
+    if claim is None or not (claimed := headline[claim].classes & OUTCOMES):
         return False
-    if told is not None:
-        if _is_mixed(article, known, told):
-            return not _is_mixed(headline, amount, outcome)
-        return claimed.isdisjoint(article[told].classes & OUTCOMES or {"dead"})
-    if known.unit or "dead" not in claimed:
-        return bool(known.unit)
-    counted = article[-1 if known.counted is None else known.counted]
-    tells_of_death = any(place in article.sentence(known.first) for place in article.of_class("dead", "loss"))
-    is_copied = amount.counted is not None and known.counted in pair.matches[amount.counted]
-    return not tells_of_death or (counted.part == "noun" and not _are_people(counted) and not is_copied)
+    if fact is None:
+        if abs(claim - amount.first) > MOST_WORDS_TO_A_TOLL and claim != amount.counted:
+            return False
+        # Any two things may stand in the dual, and the article may name the two dead one by one.
+        is_chance = amount.kind == "dual" and known.counted not in pair.matches[amount.first]
+        return bool(known.unit) or ("dead" in claimed and not is_chance)
+    if _is_mixed(article, known, fact):
+        return not _is_mixed(headline, amount, claim)
+    return claimed.isdisjoint(article[fact].classes & OUTCOMES or {"dead"})
+
+
+def is_sum_of_tolls(pair: Alignment, amount: Amount) -> bool:
+    """Whether it is two of the article's counts together, as in «مقتل وإصابة 20». One may be «شخص»."""
+    outcome = outcome_of(pair.headline, amount)
+    if outcome is None or not _is_mixed(pair.headline, amount, outcome):
+        return False
+    known = [one.values[0] for one in pair.article.read(read_amounts)[:MOST_PLACES] if not one.unit]
+    return amount.values[0] in map(sum, combinations([1, *known], 2))
 
 
 def outcome_of(text: Passage, amount: Amount) -> int | None:
     """The place of the word that tells what befell those who are counted, as «مقتل» or «جرحى» does."""
     counted, before = amount.counted, amount.first - 1
     counts_people = counted is not None and _are_people(text[counted])
-    is_label = text[before].part == "unknown" or text[before].bare in ("ال", "لل", "-")  # as in «كوفيد 19»
-    if amount.unit or amount.kind == "ordinal" or (is_label and not counts_people):
+    if amount.unit or amount.kind == "ordinal":
         return None
     if counted is not None and _tells(text[counted]) and not text[counted].is_verb:
         return counted
@@ -67,10 +102,53 @@ def outcome_of(text: Passage, amount: Amount) -> int | None:
         before -= 1
     if _tells(text[before]) and text[amount.first].clitics != "و":
         return before
-    if counted is not None and not counts_people:
+    if not counts_people and _is_label(text, amount):
         return None
-    earlier = range(amount.first - 1, text.sentence(amount.first).start - 1, -1)
-    return next((place for place in (*_words_after(text, amount), *earlier) if _tells(text[place])), None)
+    later = _words_after(text, amount.last)
+    earlier = _words_before(text, amount.first, before, counts_people)
+    return next((place for place in (*later, *earlier) if _tells(text[place])), None)
+
+
+def _is_label(text: Passage, amount: Amount) -> bool:
+    """Whether the number is a date, an age or a part of a name, as in «كوفيد 19»."""
+    before, after = text[amount.first - 1], text[amount.last + 1]
+    is_date = "dating" in before.classes or is_month(before) or is_month(after)
+    is_year = amount.counted is None and bool(_YEAR.fullmatch(text[amount.first].bare))
+    return is_date or is_year or before.part == "unknown" or before.bare in ("ال", "لل", "-", "/")
+
+
+def is_month(word: Word) -> bool:
+    return any(sense.group == MONTHS for sense in word.senses)
+
+
+def _words_before(text: Passage, first: int, lead_in: int, are_people: bool) -> Iterator[int]:
+    """The words that may tell what befell those at `first`, nearest first, as far as another event or count.
+
+    `lead_in` is the word before the number and its bound. After «إلى» or «بينهم» the whole sentence may tell.
+    """
+    is_sum = text[lead_in].bare in _BEFORE_A_SUM or text[first].clitics == "و"
+    counts = text.read(_read_head_counts)
+    for place in range(first - 1, text.sentence(first).start - 1, -1):
+        yield place
+        word = text[place]
+        turns = word.bare in _CAUSES or place in counts or (not are_people and word.bare == "في")
+        if (turns or (word.is_verb and place <= lead_in and "light" not in word.classes)) and not is_sum:
+            return
+
+
+def _read_head_counts(text: Passage) -> set[int]:
+    return {one.last for one in text.read(read_amounts) if one.counted and _are_people(text[one.counted])}
+
+
+def _has_died(text: Passage, place: int) -> bool:
+    near = (*_words_after(text, place), *_words_before(text, place, place - 1, are_people=False))
+    fate = next((text[at] for at in near if _tells(text[at])), None)
+    return fate is not None and "injured" not in fate.classes
+
+
+def _may_be_someone(word: Word) -> bool:
+    is_listed = not word.classes.isdisjoint(("title", "deputy")) or word.bare.removesuffix("ة") in ONE_PERSON
+    return is_listed or _are_people(word) or is_name_like(word) or bool(_SOMEONE.fullmatch(word.bare))
 
 
 def _counts_others(pair: Alignment, amount: Amount, known: Amount) -> bool:
@@ -83,9 +161,9 @@ def _counts_others(pair: Alignment, amount: Amount, known: Amount) -> bool:
     return bool(known.unit or (counted.senses and not places))
 
 
-def _is_mixed(text: Passage, amount: Amount, told: int) -> bool:
+def _is_mixed(text: Passage, amount: Amount, outcome: int) -> bool:
     """Whether one number is of both the dead and the injured: «مقتل وإصابة 27», «27 قتيلا وجريحا»."""
-    first = told - 1 if told < amount.first else told
+    first = outcome - 1 if outcome < amount.first else outcome
     one, other = text[first], text[first + 1]
     if (
         other.clitics != "و"
@@ -93,6 +171,8 @@ def _is_mixed(text: Passage, amount: Amount, told: int) -> bool:
         or (one.bare == "قتلي" and not one.is_definite)
     ):
         return False
+    if text[first + 2].bare in _OTHERS or (first > amount.first and one.may_be_verb and other.may_be_verb):
+        return False  # «قتلوا وجرح آخرون»
     if first < amount.first and (
         one.bare.endswith(("ه", "ها", "هم", "هما", "ا")) or _are_people(text[first - 1])
     ):
@@ -101,9 +181,9 @@ def _is_mixed(text: Passage, amount: Amount, told: int) -> bool:
     return not any(each.counted in (first, first + 1) or each.first == first + 2 for each in others)
 
 
-def _words_after(text: Passage, amount: Amount) -> Iterator[int]:
+def _words_after(text: Passage, last: int) -> Iterator[int]:
     """Those that are still about the people who are counted."""
-    for place in text.rest_of_clause(amount.last, MOST_WORDS_TO_AN_OUTCOME):
+    for place in text.rest_of_clause(last, MOST_WORDS_TO_AN_OUTCOME):
         word = text[place]
         turns = word.bare in _AFTER_THE_COUNTED and text[place + 1].bare != "عداد"
         if turns or word.clitics == "و" or word.part == "number":
