@@ -22,7 +22,7 @@ class Alignment:
 
     def __init__(self, article: Passage, headline: Passage, ended: bool = True) -> None:
         self.article, self.headline, self.ended = article, headline, ended
-        self.matches = [article.find(word.keys) if word.keys else [] for word in headline.words]
+        self.matches = article.find_each([word.keys for word in headline.words])
         self._matched = [(index, places) for index, places in enumerate(self.matches) if places]
         self._sources: dict[int, int | None] = {}
 

@@ -44,7 +44,7 @@ class Passage:
                 self._index[name].append(place)
             for sense in word.senses:
                 self._index[sense.group].append(place)
-        self._found: dict[frozenset[object], list[int]] = {}
+        self._found: dict[frozenset[object], list[int]] = {frozenset(): []}
         self._readings: dict[Callable[..., Any], Any] = {}
 
     def __getitem__(self, place: int) -> Word:
@@ -61,10 +61,16 @@ class Passage:
 
     def find(self, keys: frozenset[Any]) -> list[int]:
         """The first places of the words that have one of these keys."""
-        if keys not in self._found:
-            places = [place for place, word in enumerate(self.words) if not keys.isdisjoint(word.keys)]
-            self._found[keys] = places[:MOST_PLACES]
-        return self._found[keys]
+        return self.find_each([keys])[0]
+
+    def find_each(self, words: list[frozenset[Any]]) -> list[list[int]]:
+        """`find` for the keys of several words, in one pass over the text."""
+        if new := [keys for keys in words if keys not in self._found]:
+            wanted = frozenset().union(*new)
+            hits = [(at, word.keys) for at, word in enumerate(self.words) if not wanted.isdisjoint(word.keys)]
+            for keys in new:
+                self._found[keys] = [at for at, known in hits if not keys.isdisjoint(known)][:MOST_PLACES]
+        return [self._found[keys] for keys in words]
 
     def of_class(self, *names: str) -> list[int]:
         return sorted({place for name in names for place in self._index.get(name, ())})

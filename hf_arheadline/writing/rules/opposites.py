@@ -44,6 +44,8 @@ def _applies(text: Passage, place: int, sense: Sense) -> bool:
 def _contradiction(pair: Alignment, index: int, sense: Sense) -> int | None:
     """The place of the alternative that stands in the article where the headline's word should."""
     article, word = pair.article, pair.headline[index]
+    if all(sense in article[place].senses for place in article.of_group(sense.group)):
+        return None
     group = [place for place in article.of_group(sense.group) if _may_stand_for(word, article[place], sense)]
     rivals = [place for place in group if _is_rival(pair, index, sense, place)]
     if (rival := pair.best(index, list(filter(pair.is_central, rivals)))) is None:

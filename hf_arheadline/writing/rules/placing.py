@@ -74,8 +74,11 @@ def _other_scene(pair: Alignment, index: int, place: Place, own: list[int]) -> i
     if not any(at in pair.main_sentence for at in own):
         scenes += [at for at, one in known if at in pair.main_sentence and one.country != place.country]
     rival = pair.best(index, [at for at in scenes if at not in own and at not in pair.used])
-    fit = max(pair.support(index, at) for at in own)
-    return rival if rival is not None and pair.support(index, rival) > 2 * fit + 0.7 else None
+    if rival is None:
+        return None
+    return (
+        rival if pair.support(index, rival) > 2 * max(pair.support(index, at) for at in own) + 0.7 else None
+    )
 
 
 def _is_scene(text: Passage, place: int) -> bool:
