@@ -15,6 +15,7 @@ from .modeling.recurrent import (
     Seq2SeqForConditionalGeneration,
 )
 from .modeling.warm_pointer import WarmPointerForConditionalGeneration
+from .publishing.files import TERMS
 
 CUSTOM_NETWORKS = (
     PointerForConditionalGeneration,
@@ -34,7 +35,11 @@ transformers makes a separate copy of the code for each module that it is pointe
 not know each other's classes. So it is pointed only here, also when the model is saved again.
 """
 
+import shutil
+from contextlib import suppress
+
 from transformers.dynamic_module_utils import custom_object_save
+from transformers.utils import cached_file
 
 {imports}
 
@@ -42,6 +47,8 @@ from transformers.dynamic_module_utils import custom_object_save
 def save_with_code(self, save_directory, **kwargs):
     super(HeadlinePipeline, self).save_pretrained(save_directory, **kwargs)
     custom_object_save(self, save_directory)
+    with suppress(OSError):  # it may be there already, or the model's folder may be gone
+        shutil.copyfile(cached_file(self.model.name_or_path, "{terms}"), f"{{save_directory}}/{terms}")
 
 
 HeadlinePipeline.save_pretrained = save_with_code
@@ -59,7 +66,7 @@ def ship_code(folder: Path, model_type: str) -> dict[str, Any]:
     shipped = (*classes.values(), HeadlinePipeline)
     sources = {one.__name__: Path(str(sys.modules[one.__module__].__file__)) for one in shipped}
     imports = "\n".join(f"from .{source.stem} import {name}" for name, source in sources.items())
-    entry = _ENTRY_CODE.format(imports=imports, names=", ".join(sources))
+    entry = _ENTRY_CODE.format(imports=imports, names=", ".join(sources), terms=TERMS)
     for name, code in (flat_code(sources.values()) | {f"{ENTRY}.py": entry}).items():
         (folder / name).write_bytes(code.encode())
     auto_map = {auto: f"{ENTRY}.{one.__name__}" for auto, one in classes.items()}

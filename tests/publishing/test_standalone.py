@@ -53,6 +53,7 @@ def test_every_architecture_runs_with_transformers_alone(saved, publish, hub, sa
     report = json.loads(process.stdout)
     assert report["results"] == expected
     assert report["saved"] == {name: expected[name] for name in ("copynet", "transformer")}
+    assert "It has learnt from" in (tmp_path / "copynet" / "DATA_TERMS.md").read_text("utf-8")
     (ids,) = summarizer.model.generate(
         **summarizer.tokenizer(articles[1], return_tensors="pt", truncation=True)
     )
