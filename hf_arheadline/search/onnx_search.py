@@ -40,6 +40,14 @@ class OnnxSearch:
             kept[key] = self.encoder(tokens, np.arange(tokens.shape[1])[None])
         return kept[key]
 
+    def decode(self, encoding: list[np.ndarray], tokens: Sequence[int]) -> list[np.ndarray]:
+        """After each token, the probabilities of the next and the last state. A place stands in for a beam."""
+        count, beams = len(tokens), TransformerBeams(self, [encoding], len(tokens))
+        causal = np.triu(np.full((1, 1, count, count), MASKED), 1)
+        inputs = (np.array([tokens]), np.arange(count)[None], causal, beams.padding, np.zeros(0, int))
+        _, _, probs, states, *_ = self.step(*inputs, np.array([1]), *beams.memory, *beams.cache)
+        return [probs[0], states[0]]
+
 
 class TransformerBeams:
     """See `beam_search.Beams`. Every token of the vocabulary has a slot, and none is copied."""
@@ -71,7 +79,7 @@ class TransformerBeams:
         self.ancestors, self.weights = ancestors, weights[..., None]
         place, tried = np.array([[seen // width]]), np.array([min(2 * width, len(self.generated))])
         inputs = (tokens, place, ancestors, self.padding, banned, tried, *self.memory, *self.cache)
-        best, slots, self.probs, *self.cache = self.step(*inputs)  # (articles, beams, tried) twice
+        best, slots, self.probs, _, *self.cache = self.step(*inputs)  # (articles, beams, tried) twice
         products = (best * self.weights).reshape(count, -1)
         places = (slots + len(self.generated) * np.arange(width)[:, None]).reshape(count, -1)
         chosen = np.arange(count)[:, None], (-products).argsort(kind="stable")[:, : 2 * width]

@@ -56,7 +56,8 @@ def step_graph(graph: Graph, config: Config) -> bytes:
     """
     heads = config["decoder_attention_heads"]
     head_width = config["d_model"] // heads
-    tokens, place = graph.input("tokens", np.int64, "articles", "beams"), graph.input("place", np.int64, 1, 1)
+    tokens = graph.input("tokens", np.int64, "articles", "beams")
+    places = graph.input("places", np.int64, 1, "places")  # one for all beams, or one for each
     ancestors = graph.input("ancestors", np.float32, "articles", 1, "beams", "seen")
     padding = graph.input("padding", np.float32, "articles", 1, "beams", "source")
     banned, tried = graph.input("banned", np.int64, "bans"), graph.input("tried", np.int64, 1)
@@ -71,7 +72,7 @@ def step_graph(graph: Graph, config: Config) -> bytes:
         ]
         for length in ("source", "past")
     )
-    states, cache = embed(graph, config, "decoder", tokens, place), []  # (articles, beams, width)
+    states, cache = embed(graph, config, "decoder", tokens, places), []  # (articles, beams, width)
     for layer, article, earlier in zip(layers, memory, past, strict=True):
         inputs = (*project(graph, states, layer), "", "", ancestors, *earlier)
         attended, *present = graph.outputs_of("MultiHeadAttention", 3, *inputs, num_heads=heads)
@@ -87,7 +88,7 @@ def step_graph(graph: Graph, config: Config) -> bytes:
     zeros = graph.op("ConstantOfShape", graph.op("Shape", banned))
     allowed = graph.op("ScatterElements", graph.op("Reshape", probs, [-1]), banned, zeros)
     probs = graph.op("Reshape", allowed, graph.op("Shape", probs))
-    return graph.serialize([*graph.outputs_of("TopK", 2, probs, tried), probs, *cache])
+    return graph.serialize([*graph.outputs_of("TopK", 2, probs, tried), probs, states, *cache])
 
 
 def judge_graph(config: Config, weights: Weights, judge: Weights) -> bytes:
