@@ -7,17 +7,18 @@ from typing import TypedDict
 
 from ..bundled import bundled_name, model_path
 from ..errors import InputError
-from ..writing.cleaning import clean_article, clean_headline, split_sentences
+from ..writing.alignment import Alignment
+from ..writing.cleaning import clean_article, clean_headline
 from ..writing.facts import describe, find_problems
-from ..writing.guards import overlap
-from ..writing.interfaces import Article, Judge, Verdict
+from ..writing.interfaces import Article, Judge
 from ..writing.messages import LANGUAGES
+from ..writing.passages import Passage, read_article
 from .checkpoints import check_model
-from .converted import bundled_judge, open_converted
+from .converted import open_converted
+from .word_judge import Viewer, closest_sentences, doubt_of
 
 SCORE_LEFT_BY_A_PROBLEM = 0.25
-LIKELY_FALSE = 0.9  # chosen on model-written pairs of a true and a falsified headline
-SENTENCES_OF_A_PASSAGE = 6  # more than the judge reads
+LIKELY_FALSE = 0.92  # with the rules, this flags under 8% of held-out true headlines
 
 
 class Checked(TypedDict):
@@ -45,49 +46,36 @@ def check_all(
     """`check` for each pair of a raw article and its headline, lazily and in order."""
     if language not in LANGUAGES:
         raise InputError(f"language must be one of {', '.join(LANGUAGES)}")
-    judge = _judge_of(model)
-    read = lru_cache(1)(_Story)  # an article's headlines come together
+    own_judge = _own_judge(model)
+    read = lru_cache(1)(_read)  # an article's headlines come together
     for article, headline in pairs:
         if not (isinstance(article, str) and isinstance(headline, str)):
             raise InputError("the article and the headline must be text")
-        story, headline, score = read(article), clean_headline(headline), 0.0
-        problems = find_problems(story.text, headline, language)
+        (text, viewer), headline, score = read(article), clean_headline(headline), 0.0
+        problems = find_problems(text, headline, language)
         if not any(problem.kind == "input" for problem in problems):
-            verdicts = (judge(passage, [headline])[0] for passage in story.passages_for(headline))
-            verdict = min(verdicts, key=lambda verdict: verdict.false)
-            score = verdict.usable * SCORE_LEFT_BY_A_PROBLEM ** len(problems)
-            if verdict.false >= LIKELY_FALSE and not problems:
-                problems = [describe("doubt", language, _most_doubted(headline, verdict))]
+            pair = Alignment(read_article(text), Passage(headline))
+            view = viewer(pair)
+            doubt, verdict = doubt_of(pair, view), view.verdict
+            if own_judge:
+                (verdict,) = own_judge(Article([], list(closest_sentences(pair))), [headline])
+            score = verdict.usable * (1 - doubt.false) * SCORE_LEFT_BY_A_PROBLEM ** len(problems)
+            if doubt.false >= LIKELY_FALSE and not problems:
+                problems = [
+                    describe("doubt", language, pair.headline.quote(*pair.headline.phrase(doubt.word)))
+                ]
         yield {"problems": [problem._asdict() for problem in problems], "check_score": round(score, 3)}
 
 
-class _Story:
-    """A judge reads only a few sentences, and an editor's headline may come from anywhere."""
-
-    def __init__(self, article: str) -> None:
-        self.text = clean_article(article)
-        self.sentences = list(split_sentences(self.text)) or [self.text]
-        self.lead = self._from(0)
-
-    def passages_for(self, headline: str) -> list[Article]:
-        """The lead, and the passage from the sentence that is most like the headline."""
-        likeness = [overlap(headline, sentence) for sentence in self.sentences]
-        nearest = likeness.index(max(likeness))
-        return [self.lead, self._from(nearest)] if nearest else [self.lead]
-
-    def _from(self, first: int) -> Article:
-        return Article([], self.sentences[first : first + SENTENCES_OF_A_PASSAGE])
-
-
-def _most_doubted(headline: str, verdict: Verdict) -> str:
-    return headline.split()[verdict.wrong_words.index(max(verdict.wrong_words))]
+def _read(article: str) -> tuple[str, Viewer]:
+    return clean_article(article), Viewer()
 
 
 @lru_cache(2)
-def _judge_of(model: str | None) -> Judge:
+def _own_judge(model: str | None) -> Judge | None:
     """A model without a judge of its own, or without a folder here, leaves the work to the starter's."""
     if model is None or bundled_name(model):
-        return bundled_judge()
+        return None
     check_model(model)
     headliner = open_converted(Path(model_path(model)))
-    return (headliner and headliner.judge) or bundled_judge()
+    return headliner.judge if headliner else None

@@ -22,7 +22,6 @@ from ..search import graph, transformer_graphs
 from ..search.onnx_search import OnnxSearch
 from ..search.options import SearchOptions
 from ..search.sessions import Cores
-from ..writing.interfaces import Judge
 from ..writing.writer import Writer
 from .headliner import Headliner
 from .judge import OnnxJudge, judge_file
@@ -66,8 +65,8 @@ def open_converted(folder: Path) -> Headliner | None:
 
 
 @cache
-def bundled_judge() -> Judge:
-    if (starter := open_converted(Path(STARTER))) is None or starter.judge is None:
+def bundled_judge() -> OnnxJudge:
+    if (starter := open_converted(Path(STARTER))) is None or not isinstance(starter.judge, OnnxJudge):
         raise InputError(f"the starter model in {STARTER} is damaged; install the package again")
     return starter.judge
 

@@ -40,13 +40,12 @@ class OnnxSearch:
             kept[key] = self.encoder(tokens, np.arange(tokens.shape[1])[None])
         return kept[key]
 
-    def decode(self, encoding: list[np.ndarray], tokens: Sequence[int]) -> list[np.ndarray]:
-        """After each token, the probabilities of the next and the last state. A place stands in for a beam."""
+    def next_token_probs(self, encoding: list[np.ndarray], tokens: Sequence[int]) -> np.ndarray:
+        """(tokens, vocabulary), in one step: each token is a beam, which sees the beams before it."""
         count, beams = len(tokens), TransformerBeams(self, [encoding], len(tokens))
-        causal = np.triu(np.full((1, 1, count, count), MASKED), 1)
-        inputs = (np.array([tokens]), np.arange(count)[None], causal, beams.padding, np.zeros(0, int))
-        _, _, probs, states, *_ = self.step(*inputs, np.array([1]), *beams.memory, *beams.cache)
-        return [probs[0], states[0]]
+        causal, banned = np.triu(np.full((1, 1, count, count), MASKED), 1), np.zeros(0, int)
+        inputs = (np.array([tokens]), np.arange(count)[None], causal, beams.padding, banned, np.array([1]))
+        return self.step(*inputs, *beams.memory, *beams.cache)[2][0]
 
 
 class TransformerBeams:
@@ -79,7 +78,7 @@ class TransformerBeams:
         self.ancestors, self.weights = ancestors, weights[..., None]
         place, tried = np.array([[seen // width]]), np.array([min(2 * width, len(self.generated))])
         inputs = (tokens, place, ancestors, self.padding, banned, tried, *self.memory, *self.cache)
-        best, slots, self.probs, _, *self.cache = self.step(*inputs)  # (articles, beams, tried) twice
+        best, slots, self.probs, *self.cache = self.step(*inputs)  # (articles, beams, tried) twice
         products = (best * self.weights).reshape(count, -1)
         places = (slots + len(self.generated) * np.arange(width)[:, None]).reshape(count, -1)
         chosen = np.arange(count)[:, None], (-products).argsort(kind="stable")[:, : 2 * width]

@@ -88,7 +88,7 @@ def step_graph(graph: Graph, config: Config) -> bytes:
     zeros = graph.op("ConstantOfShape", graph.op("Shape", banned))
     allowed = graph.op("ScatterElements", graph.op("Reshape", probs, [-1]), banned, zeros)
     probs = graph.op("Reshape", allowed, graph.op("Shape", probs))
-    return graph.serialize([*graph.outputs_of("TopK", 2, probs, tried), probs, states, *cache])
+    return graph.serialize([*graph.outputs_of("TopK", 2, probs, tried), probs, *cache])
 
 
 def judge_graph(config: Config, weights: Weights, judge: Weights) -> bytes:

@@ -16,6 +16,7 @@ from .interfaces import Article, Headline, Judge, Query, Search, Settings, Token
 from .known_words import KnownWords
 
 LEAD_WORDS = 12  # of the article itself, where no search gives a sound headline
+FEWEST_WORDS = 3  # a shorter start, such as «مقتل», says nothing
 QUESTION_WORD = "هل"
 REMEMBERED_WORDS = 100_000
 STEERED_BEAMS = 8  # of a search that has to make room for required tokens
@@ -187,7 +188,8 @@ class Writer:
             for words in (job.headlines[0].text.split(), lead[:LEAD_WORDS])
             for count in range(len(words), 0, -1)
         ]
-        text = next(filter(job.guard.accepts, starts), starts[-1])
+        scraps_last = sorted(starts, key=lambda start: len(start.split()) < FEWEST_WORDS)
+        text = next(filter(job.guard.accepts, scraps_last), starts[-1])
         return Headline(text, -float("inf"), self.tokens.encode(text, job.article))
 
 

@@ -39,8 +39,8 @@ def test_an_article_has_one_headline_alone_in_a_batch_and_in_the_pipeline(starte
 def test_reading_stops_at_the_end_of_a_sentence(starter, articles):
     tokens = starter.writer.tokens
     read = tokens.read_raw(f"{MATCH} " * 9)
-    assert 48 <= len(read.ids) - 2 < 78 and tokens.decode(read.ids, read).endswith("الرياض.")
-    assert len(tokens.read_raw(MATCH[:-1] * 9).ids) == 80
+    assert 64 <= len(read.ids) - 2 < 94 and tokens.decode(read.ids, read).endswith("الرياض.")
+    assert len(tokens.read_raw(MATCH[:-1] * 9).ids) == 96
     assert tokens.with_controls(read, "question", 5, None)[:4] == [1, 7, 10, read.ids[1]]
 
 
@@ -60,12 +60,13 @@ def test_controls_are_obeyed(starter, articles, controls, obeyed):
     assert all(map(obeyed, texts(results))) and not any("unmet" in result for result in results)
 
 
-def test_suggestions_differ_and_are_scored_as_check_scores_them(starter):
+def test_suggestions_differ_and_carry_the_judges_score(starter):
     found = starter(MATCH, num_suggestions=5)
     assert len(found) == 5 and texts(found[:1]) == texts(starter(MATCH))
     assert all(overlap(*pair) <= 0.7 for pair in combinations(texts(found), 2))
-    checked = hf_arheadline.check(MATCH, found[0]["summary_text"])
-    assert checked == {"problems": [], "check_score": pytest.approx(found[0]["check_score"], abs=0.02)}
+    (verdict,) = bundled_judge()(Article([], [MATCH]), texts(found[:1]))
+    assert found[0]["check_score"] == pytest.approx(verdict.usable, abs=0.02)
+    assert hf_arheadline.check(MATCH, found[0]["summary_text"])["problems"] == []
 
 
 def test_a_set_has_a_short_headline_and_one_with_the_main_name(starter, articles):

@@ -60,6 +60,14 @@ def test_int8_is_near_float32_and_blind_to_the_batch(random_transformer, random_
     assert np.allclose(unquantized, exact, atol=1e-3)
 
 
+def test_one_step_scores_a_whole_headline(random_transformer, random_articles):
+    model, ids, tokens = random_transformer(), queries_of(random_articles)[1].ids, [1, 7, 9, 7, 5]
+    search = converted(model).refresh()
+    with torch.no_grad():
+        logits = model(torch.tensor([ids]), decoder_input_ids=torch.tensor([tokens])).logits[0]
+    assert np.allclose(search.next_token_probs(search.encode(ids, {}), tokens), logits.softmax(1), atol=1e-4)
+
+
 def test_it_follows_changes_to_the_weights(random_transformer, random_articles):
     model = random_transformer()
     search = converted(model)

@@ -29,5 +29,11 @@ def test_a_first_beam_that_the_judge_is_sure_of_stands():
     assert [headline.text for headline in chosen(usable, wants_all=True)[0]] == ["a", "b", "c"]
 
 
+def test_a_confident_first_choice_leaves_the_other_beams_unread():
+    beams = iter(BEAMS)
+    best_first(lambda _, texts: [Verdict(0.9, 0, [])] * len(texts), Article([], []), beams, wants_all=False)
+    assert list(beams) == BEAMS[1:]
+
+
 def test_a_last_resort_is_doubtful_and_an_empty_headline_is_not():
     assert is_doubtful(Headline("a", -math.inf, [])) and not is_doubtful(Headline("", -math.inf, []))

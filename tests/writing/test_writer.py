@@ -64,6 +64,16 @@ def test_a_stray_quote_is_dropped_and_the_words_stay(starter, monkeypatch):
     assert tokens.tolist() == [1, *starter.tokenizer("الذهب يرتفع إلى 1,094.50 دولار").input_ids]
 
 
+def test_the_last_resort_prefers_the_articles_start_to_a_scrap(starter, monkeypatch):
+    false = starter.tokenizer("الذهب 77 دولارا").input_ids
+    monkeypatch.setattr(
+        "hf_arheadline.search.model_search.run_search", lambda *_: [[Found(-1.0, [1, *false])]]
+    )
+    (result,) = starter(GOLD)
+    assert result["doubtful"] and GOLD.startswith(result["summary_text"])
+    assert len(result["summary_text"].split()) >= 3
+
+
 def test_no_length_cuts_a_number_short(starter):
     for length in range(3, 14):
         headline = starter(GOLD, max_length=length, opening="الذهب يرتفع إلى")[0]["summary_text"]
