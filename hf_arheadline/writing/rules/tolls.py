@@ -53,11 +53,14 @@ def check_victims(pair: Alignment) -> Iterator[Finding]:
         is_counted = victim.part == "number" or victim.bare in NUMERALS or victim.bare in _BEFORE_A_NUMBER
         if headline[death].bare not in _DEATH_OF or not places or is_counted or victim.clitics:
             continue
-        # An article has many ways to say that a person died, so only «… وأصيب شرطي» rules one out.
+        # An article has many ways to say that a person died, so it must say something else to rule one out.
         before = [article[at - 1] for at in places]
         is_hurt = all("injured" in word.classes and word.clitics == "و" for word in before)
-        if is_hurt or not (_may_be_someone(victim) or any(_has_died(article, at) for at in places)):
-            yield Finding("other victim", death, death + 1, article.phrase(places[0]))
+        is_hurt |= "injured" in victim.classes and not any(_follows_a_death(article, at) for at in places)
+        others = [at for at in places if _is_killer(article, at) or _is_only_one(article, at, victim)]
+        has_died = any(_has_died(article, at) for at in places if at not in others)
+        if is_hurt or not (has_died or (_may_be_someone(victim) and not others)):
+            yield Finding("other victim", death, death + 1, article.phrase((others or places)[0]))
 
 
 def is_wrong_toll(pair: Alignment, amount: Amount, known: Amount) -> bool:
@@ -144,6 +147,26 @@ def _has_died(text: Passage, place: int) -> bool:
     near = (*_words_after(text, place), *_words_before(text, place, place - 1, are_people=False))
     fate = next((text[at] for at in near if _tells(text[at])), None)
     return fate is not None and "injured" not in fate.classes
+
+
+def _is_killer(text: Passage, place: int) -> bool:
+    """As in «رجل اتهم بقتل جاره»."""
+    later = (text[at] for at in text.rest_of_clause(place, MOST_WORDS_TO_AN_OUTCOME))
+    deed = next(filter(_tells, later), None)
+    if deed is None or _tells(text[place - 1]):
+        return False
+    return deed.clitics == "ب" and "killed" in deed.classes and not deed.is_definite
+
+
+def _is_only_one(text: Passage, place: int, victim: Word) -> bool:
+    """Whether «قتل محتج» stands for the headline's «محتجين». In «محتج وآخر» there are more."""
+    is_singular = victim.bare == text[place].bare + "ين"
+    has_company = text[place + 1].clitics == "و" and "injured" not in text[place + 1].classes
+    return is_singular and _follows_a_death(text, place) and not has_company
+
+
+def _follows_a_death(text: Passage, place: int) -> bool:
+    return "dead" in text[place - 1].classes and not text[place].clitics
 
 
 def _may_be_someone(word: Word) -> bool:
