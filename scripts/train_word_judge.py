@@ -1,7 +1,7 @@
 """Train hf_arheadline/starter/word-judge.safetensors, on a CPU: train_word_judge.py PAIRS.jsonl OUTPUT
 
 A row has an `article`, its publisher's `headline`, and `pairs` of a true headline and a falsified copy of it.
-The words that a copy changes are the false ones. The starter should not have been tuned on these articles.
+The words that a copy changes are the false ones. Leave out articles whose labels the judge has learnt.
 """
 
 import json

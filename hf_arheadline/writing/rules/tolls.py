@@ -159,9 +159,10 @@ def _is_killer(text: Passage, place: int) -> bool:
 
 
 def _is_only_one(text: Passage, place: int, victim: Word) -> bool:
-    """Whether «قتل محتج» stands for the headline's «محتجين». In «محتج وآخر» there are more."""
-    is_singular = victim.bare == text[place].bare + "ين"
-    has_company = text[place + 1].clitics == "و" and "injured" not in text[place + 1].classes
+    """Whether the news is «قتل محتج», and the headline has «محتجين». In «محتج وآخر» there are more."""
+    first = min(text.of_class("dead"), default=len(text)) + 1
+    has_company = text[first + 1].clitics == "و" and "injured" not in text[first + 1].classes
+    is_singular = all(victim.bare == text[at].bare + "ين" for at in (first, place))
     return is_singular and _follows_a_death(text, place) and not has_company
 
 
