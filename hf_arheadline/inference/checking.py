@@ -9,7 +9,7 @@ from ..bundled import bundled_name, model_path
 from ..errors import InputError
 from ..writing.alignment import Alignment
 from ..writing.cleaning import clean_article, clean_headline
-from ..writing.facts import describe, find_problems
+from ..writing.facts import Problem, describe, find_problems
 from ..writing.interfaces import Article, Judge
 from ..writing.messages import LANGUAGES
 from ..writing.passages import Passage, read_article
@@ -51,20 +51,27 @@ def check_all(
     for article, headline in pairs:
         if not (isinstance(article, str) and isinstance(headline, str)):
             raise InputError("the article and the headline must be text")
-        (text, viewer), headline, score = read(article), clean_headline(headline), 0.0
-        problems = find_problems(text, headline, language)
-        if not any(problem.kind == "input" for problem in problems):
-            pair = Alignment(read_article(text), Passage(headline))
-            view = viewer(pair)
-            doubt, verdict = doubt_of(pair, view), view.verdict
-            if own_judge:
-                (verdict,) = own_judge(Article([], list(closest_sentences(pair))), [headline])
-            score = verdict.usable * (1 - doubt.false) * SCORE_LEFT_BY_A_PROBLEM ** len(problems)
-            if doubt.false >= LIKELY_FALSE and not problems:
-                problems = [
-                    describe("doubt", language, pair.headline.quote(*pair.headline.phrase(doubt.word)))
-                ]
+        text, viewer = read(article)
+        problems, score = _problems_and_score(text, clean_headline(headline), language, viewer, own_judge)
         yield {"problems": [problem._asdict() for problem in problems], "check_score": round(score, 3)}
+
+
+def _problems_and_score(
+    article: str, headline: str, language: str, viewer: Viewer, own_judge: Judge | None
+) -> tuple[list[Problem], float]:
+    """Both texts are cleaned ones. The word judge names a problem only where no rule has."""
+    problems = find_problems(article, headline, language)
+    if any(problem.kind == "input" for problem in problems):
+        return problems, 0.0
+    pair = Alignment(read_article(article), Passage(headline))
+    view = viewer(pair)
+    doubt, verdict = doubt_of(pair, view), view.verdict
+    if own_judge:
+        (verdict,) = own_judge(Article([], list(closest_sentences(pair))), [headline])
+    score = verdict.usable * (1 - doubt.false) * SCORE_LEFT_BY_A_PROBLEM ** len(problems)
+    if doubt.false >= LIKELY_FALSE and not problems:
+        problems = [describe("doubt", language, pair.headline.quote(*pair.headline.phrase(doubt.word)))]
+    return problems, score
 
 
 def _read(article: str) -> tuple[str, Viewer]:
